@@ -1,0 +1,122 @@
+//! The table of guards and functions: one row gives a name, what it takes and gives, and its meaning.
+//!
+//! A def may shadow a row, so that adding one breaks no rule file.
+
+use serde::{Deserialize, Serialize};
+
+/// What a builtin takes or gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sort {
+    Number,
+    Condition,
+    Text,
+    Type,
+    Loop,
+    Predicate,
+    /// Something a rule does, in place of giving a value.
+    Action,
+    /// Any IR value.
+    Value,
+    Integer,
+    /// An IR value that is an integer constant.
+    Constant,
+    Pointer,
+    IntegerOrNumber,
+    ConstantOrNumber,
+    ValueOrType,
+    /// A constant of the first argument's type.
+    Mask,
+}
+
+pub struct Info {
+    pub name: &'static str,
+    pub parameters: &'static [(&'static str, Sort)],
+    pub result: Sort,
+    pub doc: &'static str,
+}
+
+macro_rules! builtins {
+    ($($variant:ident $name:ident($($parameter:ident: $sort:ident),*) -> $result:ident $doc:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        pub enum Builtin { $(#[doc = $doc] $variant),* }
+
+        impl Builtin {
+            pub const ALL: &[Builtin] = &[$(Builtin::$variant),*];
+
+            pub fn from_name(name: &str) -> Option<Builtin> {
+                match name {
+                    $(stringify!($name) => Some(Builtin::$variant),)*
+                    _ => None,
+                }
+            }
+
+            pub fn info(self) -> &'static Info {
+                match self {
+                    $(Builtin::$variant => &Info {
+                        name: stringify!($name),
+                        parameters: &[$((stringify!($parameter), Sort::$sort)),*],
+                        result: Sort::$result,
+                        doc: $doc,
+                    },)*
+                }
+            }
+        }
+    };
+}
+
+builtins! {
+    Unsigned unsigned(c: Constant) -> Number "The constant, read as unsigned.";
+    Signed signed(c: Constant) -> Number "The constant, read as signed.";
+    Log2 log2(c: ConstantOrNumber) -> Number "The base-2 logarithm, rounded down.";
+    Inverse inverse(p: Predicate) -> Predicate "The comparison with the opposite answer.";
+    Swapped swapped(p: Predicate) -> Predicate "The comparison that agrees when the operands are exchanged.";
+
+    Width width(x: ValueOrType) -> Number "The bits in one lane.";
+    Lanes lanes(x: ValueOrType) -> Number "The lanes of a vector; 1 for a scalar.";
+    SizeOf size_of(x: ValueOrType) -> Number "The bytes allocated for it, padding included.";
+    StoreSize store_size(x: ValueOrType) -> Number "The bytes that a store of it writes.";
+    TypeOf type_of(x: Value) -> Type "The value's type.";
+    ElementType element_type(x: ValueOrType) -> Type "The first scalar inside a vector, array or struct; a scalar's own type.";
+    Int int(bits: Number) -> Type "The integer type of that width.";
+    Pointer ptr(space: Number) -> Type "The type of pointers into that address space.";
+    Vector vector(lanes: Number, E: Type) -> Type "The vector type.";
+    Array array(length: Number, E: Type) -> Type "The array type.";
+
+    KnownZero known_zero(x: Integer) -> Mask "The bits known to be 0.";
+    KnownOne known_one(x: Integer) -> Mask "The bits known to be 1.";
+    MaxUnsigned max_unsigned(x: Integer) -> Number "A proven upper bound, read as unsigned.";
+    MinUnsigned min_unsigned(x: Integer) -> Number "A proven lower bound, read as unsigned.";
+    MaxSigned max_signed(x: Integer) -> Number "A proven upper bound, read as signed.";
+    MinSigned min_signed(x: Integer) -> Number "A proven lower bound, read as signed.";
+    SignBits sign_bits(x: Integer) -> Number "How many leading bits are proven equal to the sign bit, itself included.";
+    MultipleOf multiple_of(x: IntegerOrNumber, n: Number) -> Condition "Proven to be a multiple of `n`, read as unsigned.";
+    NonNegative non_negative(x: IntegerOrNumber) -> Condition "Proven not to be negative.";
+    NonZero non_zero(x: IntegerOrNumber) -> Condition "Proven not to be 0.";
+    IsPowerOfTwo is_power_of_two(x: IntegerOrNumber) -> Condition "Proven to have exactly one bit set.";
+
+    Uniform uniform(x: Value) -> Condition "All active lanes are proven to agree on `x` where the root would use it.";
+    Divergent divergent(x: Value) -> Condition "`!uniform(x)`.";
+    AllLanesActive all_lanes_active() -> Condition "Every lane of the wave is proven to run the root together.";
+    OneUse one_use(x: Value) -> Condition "Exactly one operand refers to it. Debug uses do not count.";
+
+    UnderlyingObject underlying_object(p: Pointer) -> Value "The one object that `p` points into, through GEPs, casts, phis and selects.";
+    StaysInbounds stays_inbounds(p: Pointer) -> Condition "Every GEP between `p` and its objects is `inbounds`.";
+    DeclaredType declared_type(p: Pointer) -> Type "The type that a global variable or an alloca holds.";
+    Alignment alignment(x: Value) -> Number "The alignment in bytes of a load, store, atomic, alloca or global variable.";
+    VariableBytes variable_bytes() -> Number "The bytes of all the `variable`s that rules have made in this function so far.";
+
+    LoopOf loop_of(x: Value) -> Loop "The innermost loop around an instruction.";
+    Depth depth(l: Loop) -> Number "1 for an outermost loop, 2 for a loop in one, and so on.";
+    Size size(l: Loop) -> Number "The instructions in the loop, inner loops included.";
+    Convergent convergent(l: Loop) -> Condition "The loop holds a convergent operation, such as a barrier.";
+    ConstantTripCount constant_trip_count(l: Loop) -> Condition "The loop seems to count between two bounds a constant apart. An estimate.";
+    HasHint has_hint(l: Loop, prefix: Text) -> Condition "The loop has `llvm.loop` metadata whose name begins with `prefix`.";
+
+    Assumed assumed(name: Text) -> Condition "The user promised it, with `--assume name` or the function attribute `\"patc-name\"`.";
+    Generation generation() -> Number "The generation of the function's CPU: 9 for gfx942.";
+    WaveSize wave_size() -> Number "The lanes in a wave of the function's CPU.";
+    Feature feature(name: Text) -> Condition "The function's CPU has that LLVM feature.";
+
+    Hint hint(l: Loop, name: Text) -> Action "Adds `name` to the loop's `llvm.loop` metadata.";
+    Error error(message: Text) -> Action "Reports an error at the root, and changes nothing.";
+}

@@ -1,0 +1,142 @@
+//! Places in rule files, and messages about them.
+
+use crate::load::Sources;
+use codespan_reporting::diagnostic as report;
+use codespan_reporting::files::SimpleFiles;
+use codespan_reporting::term::{self, termcolor::Buffer};
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+/// A range of bytes in one of the [`Sources`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Span {
+    pub file: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn to(self, last: Span) -> Span {
+        Span { end: last.end, ..self }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    Error,
+    Warning,
+    Note,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Diagnostic {
+    pub span: Span,
+    pub severity: Severity,
+    pub message: String,
+    /// Other places that explain this one.
+    pub related: Vec<(Span, String)>,
+    pub help: Option<String>,
+}
+
+impl Diagnostic {
+    pub fn new(severity: Severity, span: Span, message: impl Into<String>) -> Self {
+        Diagnostic { span, severity, message: message.into(), related: Vec::new(), help: None }
+    }
+
+    pub fn error(span: Span, message: impl Into<String>) -> Self {
+        Self::new(Severity::Error, span, message)
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub fn related(mut self, span: Span, message: impl Into<String>) -> Self {
+        self.related.push((span, message.into()));
+        self
+    }
+
+    /// Suggests the candidate nearest to a misspelt `word`, or gives `otherwise` as the help.
+    pub fn suggest<'a>(self, word: &str, candidates: impl IntoIterator<Item = &'a str>, otherwise: &str) -> Self {
+        match nearest(word, candidates) {
+            Some(near) => self.help(format!("did you mean `{near}`?")),
+            None => self.help(otherwise),
+        }
+    }
+}
+
+/// The candidate that `word` is most likely a misspelling of.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let tolerance = (word.len() / 3).min(3);
+    let close = candidates.into_iter().filter(|candidate| candidate.len().abs_diff(word.len()) <= tolerance);
+    let scored = close.map(|candidate| (strsim::osa_distance(word, candidate), candidate));
+    scored.filter(|&(distance, _)| distance <= tolerance).min().map(|(_, candidate)| candidate)
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Diagnostics(pub Vec<Diagnostic>);
+
+impl Diagnostics {
+    /// Past this many errors the input is probably no rule file at all, so the front end stops.
+    const MOST: usize = 1000;
+
+    pub fn push(&mut self, diagnostic: Diagnostic) {
+        self.0.push(diagnostic);
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.0.len() >= Self::MOST
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.0.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+    }
+
+    /// The messages in source order, each once, with the lines they point at.
+    pub fn render(&self, sources: &Sources, colour: bool) -> String {
+        let mut sorted: Vec<&Diagnostic> = self.0.iter().collect();
+        sorted.sort();
+        sorted.dedup();
+        let mut text = render(sorted, sources, colour);
+        if self.is_full() && self.has_errors() {
+            text += &format!("error: stopped after {} errors\n", Self::MOST);
+        }
+        text
+    }
+}
+
+/// The messages in the order given, with the lines they point at.
+pub fn render<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>, sources: &Sources, colour: bool) -> String {
+    /// Output grows with the square of a line that is all faults, such as a minified or binary file.
+    const MOST_BYTES: usize = 1 << 20;
+    let mut files = SimpleFiles::new();
+    for file in &sources.files {
+        files.add(&file.source.name, &file.source.text);
+    }
+    let mut out = if colour { Buffer::ansi() } else { Buffer::no_color() };
+    for diagnostic in diagnostics {
+        let severity = match diagnostic.severity {
+            Severity::Error => report::Severity::Error,
+            Severity::Warning => report::Severity::Warning,
+            Severity::Note => report::Severity::Note,
+        };
+        let primary = report::Label::primary(diagnostic.span.file as usize, diagnostic.span.range());
+        let related = (diagnostic.related.iter())
+            .map(|(span, message)| report::Label::secondary(span.file as usize, span.range()).with_message(message));
+        let report = report::Diagnostic::new(severity)
+            .with_message(&diagnostic.message)
+            .with_label(primary)
+            .with_labels_iter(related)
+            .with_notes_iter(diagnostic.help.iter().map(|help| format!("help: {help}")));
+        let emitted = term::emit_to_write_style(&mut out, &term::Config::default(), &files, &report);
+        if emitted.is_err() || out.len() > MOST_BYTES {
+            break;
+        }
+    }
+    String::from_utf8_lossy(out.as_slice()).into_owned()
+}

@@ -1,0 +1,219 @@
+//! Syntax to rules: finds what each name means, and writes out named patterns.
+//!
+//! After a fault it goes on with a stand-in, so that one run reports every fault; the item is then left out.
+
+mod call;
+mod expr;
+mod items;
+mod names;
+mod pattern;
+
+use crate::diagnostic::{Diagnostic, Diagnostics, Span};
+use crate::limits;
+use crate::load::Sources;
+use crate::rules::{Arm, Clause, Def, EachUse, Expr, Outcome, Program, Rule, Slot, Target};
+use crate::syntax::{self, Definition, File, ItemKind, Name, Term};
+use items::Items;
+use names::{Names, Role};
+use pattern::Position;
+use rustc_hash::FxHashMap;
+
+pub fn resolve(sources: &Sources, files: &[File], diagnostics: &mut Diagnostics) -> Program {
+    let items = Items::collect(sources, files, diagnostics);
+    let mut program = Program::default();
+    for pattern in items.patterns() {
+        Resolver::new(&items, pattern.name.span, diagnostics).named_pattern(pattern);
+    }
+    for def in items.defs() {
+        program.defs.push(Resolver::new(&items, def.name.span, diagnostics).def(def));
+    }
+    for &file in &sources.roots {
+        let mut seen: FxHashMap<&str, Span> = FxHashMap::default();
+        for item in &files[file as usize].items {
+            let ItemKind::Rule(rule) = &item.kind else { continue };
+            if diagnostics.is_full() {
+                break;
+            }
+            if let Some(first) = seen.insert(&rule.name.text, rule.name.span) {
+                diagnostics.push(items::defined_twice("rule", &rule.name, first));
+            }
+            program.rules.extend(Resolver::new(&items, rule.name.span, diagnostics).rule(rule, &item.doc));
+        }
+    }
+    program
+}
+
+/// Resolves one rule, def or named pattern.
+struct Resolver<'a, 'd> {
+    items: &'a Items<'a>,
+    diagnostics: &'d mut Diagnostics,
+    /// The item's name.
+    item: Span,
+    failed: bool,
+    names: Names<'a>,
+    terms: usize,
+    /// What `with` may name in the arm at hand.
+    root: pattern::RootNames,
+}
+
+impl<'a, 'd> Resolver<'a, 'd> {
+    fn new(items: &'a Items<'a>, item: Span, diagnostics: &'d mut Diagnostics) -> Self {
+        Resolver {
+            items,
+            diagnostics,
+            item,
+            failed: false,
+            names: Names::default(),
+            terms: 0,
+            root: Default::default(),
+        }
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        if self.terms <= limits::TERMS && !self.diagnostics.is_full() {
+            self.diagnostics.push(diagnostic);
+        }
+        self.failed = true;
+    }
+
+    fn error(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
+        self.report(Diagnostic::error(span, message).help(help));
+    }
+
+    /// Counts one more term, and says whether the item is still within its limit.
+    fn has_room(&mut self) -> bool {
+        if self.terms == limits::TERMS {
+            let message = format!("this has more than {} terms once its named patterns are written out", limits::TERMS);
+            self.error(self.item, message, "split it into several rules or defs");
+        }
+        self.terms += 1;
+        self.terms <= limits::TERMS
+    }
+
+    fn rule(mut self, rule: &'a syntax::Rule, doc: &str) -> Option<Rule> {
+        let target = rule.target.as_ref().and_then(|name| self.target(name));
+        if rule.trusted.as_ref().is_some_and(|reason| reason.trim().is_empty()) {
+            self.error(rule.name.span, "`trusted` needs a reason", "say between the quotes why the rule is right");
+        }
+        let arm = self.arm(&rule.arm, false);
+        self.reject_unused_predicates();
+        let (name, span, trusted) = (rule.name.text.clone(), rule.name.span, rule.trusted.clone());
+        let slots = self.names.spans();
+        (!self.failed).then(|| Rule { name, span, doc: doc.to_owned(), target, trusted, slots, arm })
+    }
+
+    fn target(&mut self, name: &Name) -> Option<Target> {
+        let target = Target::ALL.into_iter().find(|target| target.name() == name.text);
+        if target.is_none() {
+            let known = Target::ALL.map(Target::name);
+            let error = Diagnostic::error(name.span, format!("there is no target `{}`", name.text));
+            self.report(error.suggest(&name.text, known, &format!("the targets are {}", known.join(" and "))));
+        }
+        target
+    }
+
+    fn def(mut self, def: &'a Definition) -> Def {
+        for parameter in &def.parameters {
+            self.declare(parameter, Role::Plain);
+        }
+        let body = self.expr(&def.body);
+        self.reject_unused_predicates();
+        let (name, span, parameters) = (def.name.text.clone(), def.name.span, def.parameters.len());
+        Def { name, span, parameters, slots: self.names.spans(), body: (!self.failed).then_some(body) }
+    }
+
+    /// Looks for faults in a named pattern, whether or not a rule uses it.
+    fn named_pattern(mut self, pattern: &'a Definition) {
+        self.pattern(&pattern.body, Position::Any);
+        for (index, parameter) in pattern.parameters.iter().enumerate() {
+            if let Some(first) = pattern.parameters[..index].iter().find(|other| other.text == parameter.text) {
+                self.report(items::defined_twice("parameter", parameter, first.span));
+            } else if self.names.read(&parameter.text).is_none() && !self.failed {
+                let message = format!("the pattern does not bind its parameter `{}`", parameter.text);
+                self.error(parameter.span, message, "use it in the pattern, or remove it");
+            }
+        }
+        self.reject_unused_predicates();
+    }
+
+    fn arm(&mut self, arm: &'a syntax::Arm, nested: bool) -> Arm {
+        let scope = self.names.mark();
+        let pattern = self.pattern(&arm.pattern, Position::Value);
+        self.root = pattern::RootNames::of(&pattern);
+        let clauses = arm.clauses.iter().map(|clause| self.clause(clause)).collect();
+        let result = match &arm.result {
+            syntax::Outcome::Term(term) => Outcome::Expr(self.expr(term)),
+            syntax::Outcome::EachUse { span, variables, subject, arms } => {
+                if nested {
+                    self.error(subject.span, "`each use` does not nest", "give the inner one a rule of its own");
+                }
+                let subject = self.root_name(&subject.text, subject.span, "`each use of`");
+                let variables = variables.iter().map(|(name, ty)| self.binding(name, ty, Role::Variable)).collect();
+                let arms = arms.iter().map(|arm| self.arm(arm, true)).collect();
+                Outcome::EachUse(EachUse { span: *span, variables, subject, arms })
+            }
+        };
+        self.names.forget(scope);
+        Arm { span: arm.span, pattern, clauses, result }
+    }
+
+    fn clause(&mut self, clause: &'a syntax::Clause) -> Clause {
+        match clause {
+            syntax::Clause::If(term) => Clause::If(self.condition(term)),
+            syntax::Clause::Let(name, term) => {
+                let (slot, value) = self.binding(name, term, Role::Plain);
+                Clause::Let(slot, value)
+            }
+        }
+    }
+
+    fn binding(&mut self, name: &'a Name, value: &'a Term, role: Role) -> (Slot, Expr) {
+        let value = self.expr(value);
+        (self.declare(name, role), value)
+    }
+
+    /// Introduces a name that is not bound by matching.
+    fn declare(&mut self, name: &'a Name, role: Role) -> Slot {
+        self.reject_reserved(&name.text, name.span);
+        if let Some(slot) = self.names.read(&name.text) {
+            let error = Diagnostic::error(name.span, format!("`{}` is already bound", name.text));
+            self.report(error.related(self.names.span(slot), "here").help("choose another name"));
+        }
+        self.names.bind(&name.text, name.span, role)
+    }
+
+    fn reject_reserved(&mut self, name: &str, span: Span) {
+        if let Some(what) = names::reserved(name) {
+            self.error(span, format!("`{name}` is {what}, so it cannot name a value"), "choose another name");
+        }
+    }
+
+    /// The slot of a name that must stand for the whole of the arm's pattern.
+    fn root_name(&mut self, name: &'a str, span: Span, form: &str) -> Slot {
+        let slot = self.slot(name, span);
+        if slot.is_some_and(|slot| !self.root.whole.contains(&slot)) {
+            let message = format!("{form} applies to the root of the pattern, and `{name}` is not the root");
+            self.error(span, message, "name the root in the rule's pattern, as in `access @ load(p)`");
+        }
+        slot.unwrap_or_default()
+    }
+
+    /// The slot of a name that must be bound already.
+    fn slot(&mut self, name: &'a str, span: Span) -> Option<Slot> {
+        let slot = self.names.read(name);
+        if slot.is_none() {
+            let error = Diagnostic::error(span, format!("`{name}` is not bound"));
+            let error = error.suggest(name, self.names.visible(), "bind it in the pattern, or with `let`");
+            self.report(error);
+        }
+        slot
+    }
+
+    /// A predicate variable that nothing reads is most likely a misspelt predicate.
+    fn reject_unused_predicates(&mut self) {
+        for (name, span, family) in self.names.unused_predicates() {
+            let error = Diagnostic::error(span, format!("`{name}` is no predicate, and is not used as a variable"));
+            self.report(error.suggest(name, family.words().iter().copied(), "write `_` to match any predicate"));
+        }
+    }
+}

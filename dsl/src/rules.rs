@@ -1,0 +1,300 @@
+//! Typed rules: what the engine runs and the prover proves.
+//!
+//! Names have become slots of a frame, and named patterns are written out. Patterns bind left to right
+//! whichever way operands are commuted, so a name's first use is always [`PatternKind::Bind`].
+
+use crate::Number;
+use crate::builtins::Builtin;
+use crate::diagnostic::Span;
+use crate::modifiers::{Flags, Predicate};
+use crate::ops::Op;
+use crate::scalar::Scalar;
+use crate::syntax::Operator;
+use serde::{Deserialize, Serialize};
+
+/// The place of a name in the frame of its rule or def.
+pub type Slot = u16;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Program {
+    /// In load order.
+    pub rules: Vec<Rule>,
+    pub defs: Vec<Def>,
+}
+
+/// A family of machines that a rule is limited to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Target {
+    Amdgpu,
+    Spirv,
+}
+
+impl Target {
+    pub const ALL: [Target; 2] = [Target::Amdgpu, Target::Spirv];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Target::Amdgpu => "amdgpu",
+            Target::Spirv => "spirv",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Rule {
+    pub name: String,
+    /// Where the name is written.
+    pub span: Span,
+    pub doc: String,
+    pub target: Option<Target>,
+    pub trusted: Option<String>,
+    /// Where each slot's name is first written.
+    pub slots: Vec<Span>,
+    pub arm: Arm,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Def {
+    pub name: String,
+    pub span: Span,
+    /// The parameters are the first slots.
+    pub parameters: usize,
+    pub slots: Vec<Span>,
+    /// Missing only in a program with errors.
+    pub body: Option<Expr>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Arm {
+    pub span: Span,
+    pub pattern: Pattern,
+    pub clauses: Vec<Clause>,
+    pub result: Outcome,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Clause {
+    If(Expr),
+    Let(Slot, Expr),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Outcome {
+    Expr(Expr),
+    EachUse(EachUse),
+}
+
+/// Rewrites every use of the root and of pointers derived from it, or none.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct EachUse {
+    pub span: Span,
+    /// Each variable with its type.
+    pub variables: Vec<(Slot, Expr)>,
+    pub subject: Slot,
+    pub arms: Vec<Arm>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Literal {
+    Integer(Number),
+    Float(String),
+    Bool(bool),
+    Null,
+    Poison,
+    Text(String),
+    Predicate(Predicate),
+    Type(Scalar),
+}
+
+/// Matches an IR value, or a type, number or predicate that belongs to one.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Pattern {
+    pub span: Span,
+    pub kind: PatternKind,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum PatternKind {
+    Any,
+    Bind(Slot),
+    /// Equal to what the slot already holds.
+    Same(Slot),
+    /// An integer or float constant, or a splat of one.
+    Constant,
+    Literal(Literal),
+    /// A constant vector, lane by lane.
+    List(Vec<Pattern>),
+    Both(Box<[Pattern; 2]>),
+    Either(Box<[Pattern; 2]>),
+    /// A value whose type matches.
+    Typed(Box<Pattern>),
+    /// The type is this scalar or a vector of it.
+    LanesOf(Scalar),
+    /// The type that `int`, `ptr`, `vector` or `array` makes of arguments that match.
+    Constructor(Builtin, Vec<Pattern>),
+    Operation(Box<OperationPattern>),
+    /// A pointer, seen as an object and a byte offset.
+    Address(Box<[Pattern; 2]>),
+    /// Every object that the pointer may come from matches.
+    BasedOn(Box<Pattern>),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct OperationPattern {
+    pub ops: Vec<Op>,
+    /// Matches the operation itself: the label of `{op: and, or}`, or an `op` that is called again.
+    pub label: Option<Pattern>,
+    pub flags: Flags,
+    pub predicate: Option<Pattern>,
+    /// Matches the source element type of a GEP, or the type that an alloca holds.
+    pub held: Option<Pattern>,
+    pub operands: Vec<Pattern>,
+    /// Whether more operands may follow.
+    pub rest: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Expr {
+    pub span: Span,
+    pub kind: ExprKind,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum ExprKind {
+    Slot(Slot),
+    Literal(Literal),
+    /// A constant vector.
+    List(Vec<Expr>),
+    Build(Box<Build>),
+    Builtin(Builtin, Vec<Expr>),
+    /// A call of the def at this index.
+    Def(u32, Vec<Expr>),
+    Not(Box<Expr>),
+    And(Box<[Expr; 2]>),
+    Or(Box<[Expr; 2]>),
+    Operator(Operator, Box<[Expr; 2]>),
+    Is(Box<Expr>, Box<Pattern>),
+    If(Box<[Expr; 3]>),
+    /// A value and the type that it must have.
+    Typed(Box<[Expr; 2]>),
+    /// The root, with the operands that these slots were bound to changed.
+    With(Vec<(Slot, Expr)>),
+    Erase,
+    /// Gives a `variable` a new value.
+    Assign(Slot, Box<Expr>),
+    /// Does the first, then the second.
+    Then(Box<[Expr; 2]>),
+}
+
+/// A new instruction, or the constant that it folds to.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Build {
+    /// The operations that it may be: one, unless `label` holds the one that was matched.
+    pub ops: Vec<Op>,
+    pub label: Option<Slot>,
+    pub flags: Flags,
+    /// Flags that it has only where all these instructions have them.
+    pub copied: Vec<(Flags, Vec<Slot>)>,
+    pub predicate: Option<Expr>,
+    /// The source element type of a GEP.
+    pub held: Option<Expr>,
+    pub alignment: Option<Expr>,
+    pub operands: Vec<Expr>,
+}
+
+/// A pattern or an expression, for walks that visit both.
+#[derive(Clone, Copy)]
+pub enum Part<'a> {
+    Pattern(&'a Pattern),
+    Expr(&'a Expr),
+}
+
+impl<'a> Part<'a> {
+    /// Visits this part and then all those in it, in source order. It does not enter defs.
+    pub fn walk(self, visit: &mut dyn FnMut(Part<'a>)) {
+        visit(self);
+        let mut patterns = |parts: &'a [Pattern]| parts.iter().for_each(|part| Part::Pattern(part).walk(visit));
+        match self {
+            Part::Pattern(pattern) => match &pattern.kind {
+                PatternKind::List(parts) | PatternKind::Constructor(_, parts) => patterns(parts),
+                PatternKind::Both(pair) | PatternKind::Either(pair) | PatternKind::Address(pair) => patterns(&**pair),
+                PatternKind::Typed(inner) | PatternKind::BasedOn(inner) => patterns(std::slice::from_ref(inner)),
+                PatternKind::Operation(op) => {
+                    let parts = [op.label.as_slice(), op.predicate.as_slice(), op.held.as_slice(), &op.operands];
+                    parts.into_iter().for_each(patterns);
+                }
+                _ => {}
+            },
+            Part::Expr(expr) => {
+                expr.children().for_each(|child| Part::Expr(child).walk(visit));
+                if let ExprKind::Is(_, pattern) = &expr.kind {
+                    Part::Pattern(pattern).walk(visit);
+                }
+            }
+        }
+    }
+}
+
+impl Expr {
+    /// The expressions directly inside this one.
+    pub fn children(&self) -> impl Iterator<Item = &Expr> {
+        let (mut modifiers, mut changes): ([Option<&Expr>; 3], &[(Slot, Expr)]) = ([None; 3], &[]);
+        let plain: &[Expr] = match &self.kind {
+            ExprKind::List(parts) | ExprKind::Builtin(_, parts) | ExprKind::Def(_, parts) => parts,
+            ExprKind::Not(inner) | ExprKind::Is(inner, _) | ExprKind::Assign(_, inner) => std::slice::from_ref(inner),
+            ExprKind::And(pair) | ExprKind::Or(pair) | ExprKind::Operator(_, pair) => &**pair,
+            ExprKind::Typed(pair) | ExprKind::Then(pair) => &**pair,
+            ExprKind::If(parts) => &**parts,
+            ExprKind::Build(build) => {
+                modifiers = [&build.predicate, &build.held, &build.alignment].map(Option::as_ref);
+                &build.operands
+            }
+            ExprKind::With(list) => {
+                changes = list;
+                &[]
+            }
+            ExprKind::Slot(_) | ExprKind::Literal(_) | ExprKind::Erase => &[],
+        };
+        modifiers.into_iter().flatten().chain(plain).chain(changes.iter().map(|(_, value)| value))
+    }
+}
+
+impl Arm {
+    /// Visits every pattern and expression of the arm and of the arms in it, in source order.
+    pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(Part<'a>)) {
+        Part::Pattern(&self.pattern).walk(visit);
+        for Clause::If(expr) | Clause::Let(_, expr) in &self.clauses {
+            Part::Expr(expr).walk(visit);
+        }
+        match &self.result {
+            Outcome::Expr(expr) => Part::Expr(expr).walk(visit),
+            Outcome::EachUse(each) => {
+                each.variables.iter().for_each(|(_, ty)| Part::Expr(ty).walk(visit));
+                each.arms.iter().for_each(|arm| arm.walk(visit));
+            }
+        }
+    }
+}
+
+impl Program {
+    /// Visits every part of `rule`, and once every part of each def that it can call.
+    pub fn walk<'a>(&'a self, rule: &'a Rule, visit: &mut dyn FnMut(Part<'a>)) {
+        let mut called: Vec<u32> = Vec::new();
+        let mut note = |part: Part<'a>, called: &mut Vec<u32>| {
+            if let Part::Expr(Expr { kind: ExprKind::Def(def, _), .. }) = part
+                && !called.contains(def)
+            {
+                called.push(*def);
+            }
+            visit(part);
+        };
+        rule.arm.walk(&mut |part| note(part, &mut called));
+        let mut next = 0;
+        while let Some(&def) = called.get(next) {
+            if let Some(body) = &self.defs[def as usize].body {
+                Part::Expr(body).walk(&mut |part| note(part, &mut called));
+            }
+            next += 1;
+        }
+    }
+}
