@@ -1,0 +1,175 @@
+//! The guards and functions. Their names, types and meanings are in [`patc_dsl::builtins`].
+
+use super::thing::{Step, Thing, WRONG_KIND};
+use super::{Attempt, OrAbandon, Stop, Tried};
+use crate::analysis::Fact;
+use crate::ir::{Block, Type, TypeData, Value};
+use crate::semantics::sign_extend;
+use dashu_int::ops::{BitTest, PowerOfTwo, UnsignedAbs};
+use patc_dsl::builtins::Builtin;
+use patc_dsl::ops::{Op, Traits};
+use patc_dsl::scalar::Scalar;
+use patc_dsl::{Number, limits};
+
+const NO_FACT: &str = "a fact of the CPU is unknown; name one with `--cpu`";
+const NO_SIZE: &str = "a type has no such size";
+
+fn number<'r>(number: impl Into<Number>) -> Thing<'r> {
+    Thing::Number(number.into())
+}
+
+impl<'r> Attempt<'r, '_, '_> {
+    pub(super) fn builtin(&mut self, builtin: Builtin, arguments: &[Thing<'r>]) -> Tried<Thing<'r>> {
+        let (first, second) = (arguments.first().unwrap_or(&Thing::Truth(false)), arguments.last());
+        let second = second.unwrap_or(first);
+        Ok(match builtin {
+            Builtin::Unsigned => number(self.integer_constant(first)?.0),
+            Builtin::Signed => self.integer_constant(first).map(|(bits, width)| number(sign_extend(bits, width)))?,
+            Builtin::Log2 => {
+                let positive = Some(self.exact_number(first)?).filter(|exact| *exact > Number::ZERO);
+                number(positive.or_abandon("the logarithm of a number below 1")?.bit_len() - 1)
+            }
+            Builtin::Inverse => Thing::Predicate(first.predicate()?.inverse()),
+            Builtin::Swapped => Thing::Predicate(first.predicate()?.swapped()),
+
+            Builtin::Width => number(self.ir.types.width(self.type_of(first)?).or_abandon(NO_SIZE)?),
+            Builtin::Lanes => number(self.ir.types.split(self.type_of(first)?).0.unwrap_or(1)),
+            Builtin::SizeOf => number(self.ir.types.size(self.type_of(first)?).or_abandon(NO_SIZE)?),
+            Builtin::StoreSize => number(self.ir.types.store_size(self.type_of(first)?).or_abandon(NO_SIZE)?),
+            Builtin::TypeOf => Thing::Type(self.type_of(first)?),
+            Builtin::ElementType => {
+                let members =
+                    std::iter::successors(Some(self.type_of(first)?), |&ty| self.ir.types.member(ty, Some(0)));
+                let leaf = members.last().filter(|&leaf| self.ir.types.lane(leaf).is_some());
+                Thing::Type(leaf.or_abandon("a type holds no scalar")?)
+            }
+            Builtin::Int | Builtin::Pointer | Builtin::Vector | Builtin::Array => {
+                let ty = self.construct(builtin, first.number()?, second.ty().ok());
+                Thing::Type(ty.or_abandon("there is no such type")?)
+            }
+
+            Builtin::KnownZero | Builtin::KnownOne => {
+                let (fact, ty) = (self.fact(first)?, self.type_of(first)?);
+                Thing::Value(
+                    self.ir.function.constant(ty, if builtin == Builtin::KnownZero { fact.zero } else { fact.one }),
+                )
+            }
+            Builtin::MaxUnsigned => number(self.fact(first)?.umax),
+            Builtin::MinUnsigned => number(self.fact(first)?.umin),
+            Builtin::MaxSigned => number(self.fact(first)?.smax),
+            Builtin::MinSigned => number(self.fact(first)?.smin),
+            Builtin::SignBits => number(self.fact(first)?.sign_bits()),
+            Builtin::MultipleOf => Thing::Truth(self.is_multiple(first, second.number()?)?),
+            Builtin::NonNegative | Builtin::NonZero | Builtin::IsPowerOfTwo => Thing::Truth(match (builtin, first) {
+                (Builtin::NonNegative, Thing::Number(exact)) => *exact >= Number::ZERO,
+                (Builtin::NonZero, Thing::Number(exact)) => !exact.is_zero(),
+                (_, Thing::Number(exact)) => *exact > Number::ZERO && exact.unsigned_abs().is_power_of_two(),
+                (Builtin::NonNegative, _) => self.fact(first)?.smin >= 0,
+                _ => self
+                    .fact(first)
+                    .map(|fact| !fact.contains(0) && (builtin == Builtin::NonZero || fact.single_bit))?,
+            }),
+
+            Builtin::Uniform | Builtin::Divergent => {
+                let (value, block) = (first.value()?, self.root_block()?);
+                Thing::Truth(self.ir.is_uniform(value, block) == (builtin == Builtin::Uniform))
+            }
+            Builtin::AllLanesActive => Thing::Truth(self.ir.all_lanes_active(self.root_block()?)),
+            Builtin::OneUse => Thing::Truth(self.ir.function.use_count(first.value()?) == 1),
+
+            Builtin::UnderlyingObject => {
+                Thing::Value(self.ir.underlying_object(first.value()?).or_abandon("a pointer has no one object")?)
+            }
+            Builtin::StaysInbounds => {
+                Thing::Truth(self.ir.objects(first.value()?).is_some_and(|objects| objects.inbounds))
+            }
+            Builtin::DeclaredType => {
+                let node = self.node(first.value()?);
+                Thing::Type(
+                    node.held.filter(|_| node.op != Op::GETELEMENTPTR).or_abandon("a pointer declares no type")?,
+                )
+            }
+            Builtin::Alignment => {
+                let node = self.node(first.value()?);
+                (node.op.is(Traits::ALIGNED) || matches!(node.op, Op::ALLOCA | Op::GLOBAL))
+                    .or_abandon("a value has no alignment")?;
+                number(1_u64 << node.alignment_log2)
+            }
+            Builtin::VariableBytes => number(self.ir.variable_bytes),
+
+            Builtin::LoopOf => {
+                let around = self.ir.function.block(first.value()?).and_then(|block| self.ir.loops().innermost(block));
+                Thing::Loop(around.or_abandon("an instruction is in no loop")?)
+            }
+            Builtin::Depth => number(self.ir.loops()[first.a_loop()?].depth),
+            Builtin::Size => number(self.ir.loop_facts(first.a_loop()?).size),
+            Builtin::Convergent => Thing::Truth(self.ir.loop_facts(first.a_loop()?).convergent),
+            Builtin::ConstantTripCount => Thing::Truth(self.ir.loop_facts(first.a_loop()?).constant_trip_count),
+            Builtin::HasHint => Thing::Truth(self.ir.has_hint(first.a_loop()?, second.text()?)),
+
+            Builtin::Assumed => Thing::Truth(self.ir.annotations.is_assumed(first.text()?)),
+            Builtin::Generation => number(self.ir.target.generation().or_abandon(NO_FACT)?),
+            Builtin::WaveSize => number(self.ir.target.wave_size().or_abandon(NO_FACT)?),
+            Builtin::Feature => Thing::Truth(self.ir.target.feature(first.text()?).or_abandon(NO_FACT)?),
+
+            Builtin::Hint => Thing::step(Step::Hint(first.a_loop()?, second.text()?)),
+            Builtin::Error => Thing::step(Step::Error(first.text()?)),
+        })
+    }
+
+    fn root_block(&self) -> Tried<Block> {
+        self.ir.function.block(self.root).or_abandon("the root is no instruction")
+    }
+
+    fn type_of(&self, thing: &Thing<'r>) -> Tried<Type> {
+        thing.ty().or_else(|_| Ok(self.node(thing.value()?).ty))
+    }
+
+    fn fact(&mut self, thing: &Thing<'r>) -> Tried<Fact> {
+        self.ir.fact(thing.value()?).or_abandon("a value is no integer")
+    }
+
+    /// Its bits and width.
+    fn integer_constant(&self, thing: &Thing<'r>) -> Tried<(u128, u32)> {
+        let value: Value = thing.value()?;
+        let (bits, width) = (self.ir.function.bits(value), self.ir.types.int_width(self.node(value).ty));
+        bits.zip(width).or_abandon("a value is no integer constant")
+    }
+
+    fn exact_number(&self, thing: &Thing<'r>) -> Tried<Number> {
+        thing.number().cloned().or_else(|_| Ok(self.integer_constant(thing)?.0.into()))
+    }
+
+    fn is_multiple(&mut self, thing: &Thing<'r>, factor: &Number) -> Tried<bool> {
+        let exact = match thing {
+            Thing::Number(exact) => exact.clone(),
+            Thing::Value(_) => {
+                let (fact, factor) = (self.fact(thing)?, factor.unsigned_abs());
+                let Some(exact) = fact.exact() else {
+                    return Ok(factor.is_power_of_two() && factor.bit_len() <= fact.zero.trailing_ones() as usize + 1);
+                };
+                exact.into()
+            }
+            _ => return Err(Stop::Abandon(WRONG_KIND)),
+        };
+        Ok(exact.is_zero() || !factor.is_zero() && (exact % factor).is_zero())
+    }
+
+    fn construct(&mut self, builtin: Builtin, number: &Number, element: Option<Type>) -> Option<Type> {
+        /// LLVM's own bound on an address space.
+        const SPACES: u32 = 1 << 24;
+        let (number, types) = (u32::try_from(number).ok()?, &mut *self.ir.types);
+        let data = match (builtin, element.map(|element| (element, types.data(element)))) {
+            (Builtin::Int, _) if (1..=limits::INT_BITS).contains(&number) => TypeData::Scalar(Scalar::Int(number)),
+            (Builtin::Pointer, _) if number < SPACES => TypeData::Scalar(Scalar::Pointer(number)),
+            (Builtin::Vector, Some((lane, TypeData::Scalar(_)))) if (1..=limits::LANES).contains(&number) => {
+                TypeData::Vector(number, lane)
+            }
+            (Builtin::Array, Some((element, _))) if types.size(element)? <= u32::MAX.into() => {
+                TypeData::Array(number.into(), element)
+            }
+            _ => return None,
+        };
+        Some(types.intern(data))
+    }
+}

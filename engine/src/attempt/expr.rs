@@ -1,0 +1,224 @@
+//! Evaluates an expression.
+
+use super::pattern::At;
+use super::thing::{Blueprint, Open, Step, Thing, WRONG_KIND};
+use super::{Attempt, Limit, Next, OrAbandon, Stop, Tried};
+use crate::ir::Value;
+use dashu_int::ops::BitTest;
+use patc_dsl::diagnostic::Span;
+use patc_dsl::modifiers::Flags;
+use patc_dsl::ops::Op;
+use patc_dsl::rules::{Build, Expr, ExprKind, Literal};
+use patc_dsl::syntax::Operator;
+use patc_dsl::{Number, limits};
+use smallvec::SmallVec;
+use std::rc::Rc;
+
+type Things<'r> = SmallVec<[Thing<'r>; 3]>;
+
+impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
+    /// Goes on to `next` for each way that a condition holds.
+    pub(super) fn test(&mut self, condition: &'r Expr, next: Next<'_, 'r, 'a, 'f>) -> Tried<bool> {
+        match &condition.kind {
+            ExprKind::And(pair) => self.test(&pair[0], &mut |attempt| attempt.test(&pair[1], next)),
+            ExprKind::Is(subject, pattern) => {
+                let subject = self.eval(subject)?;
+                self.matches(pattern, &subject, At::ELSEWHERE, next)
+            }
+            _ => {
+                let thing = self.eval(condition)?;
+                if self.truth(&thing)? { next(self) } else { Ok(false) }
+            }
+        }
+    }
+
+    fn holds(&mut self, condition: &'r Expr) -> Tried<bool> {
+        self.test(condition, &mut |_| Ok(true))
+    }
+
+    fn truth(&mut self, thing: &Thing<'r>) -> Tried<bool> {
+        let value = match thing {
+            Thing::Truth(truth) => return Ok(*truth),
+            Thing::Value(value) => *value,
+            open => {
+                let bit = self.ir.types.int(1);
+                self.coerce(open, bit, false)?
+            }
+        };
+        let bits = self.ir.function.bits(value).filter(|_| self.ir.types.int_width(self.node(value).ty) == Some(1));
+        Ok(bits.or_abandon("a condition is not a constant `i1`")? == 1)
+    }
+
+    pub(super) fn eval(&mut self, expr: &'r Expr) -> Tried<Thing<'r>> {
+        self.step()?;
+        Ok(match &expr.kind {
+            ExprKind::Slot(slot) => self.slot(*slot).clone(),
+            ExprKind::Literal(literal) => self.literal(literal),
+            ExprKind::List(lanes) => Thing::Open(Rc::new(Open::List(self.eval_all(lanes)?.into_vec()))),
+            ExprKind::Build(build) => {
+                let (blueprint, operands) = (self.blueprint(build)?, self.eval_all(&build.operands)?);
+                self.build(blueprint, &operands)?
+            }
+            ExprKind::Builtin(builtin, arguments) => {
+                let arguments = self.eval_all(arguments)?;
+                self.builtin(*builtin, &arguments)?
+            }
+            ExprKind::Def(def, arguments) => self.call(*def, arguments)?,
+            ExprKind::Not(inner) => Thing::Truth(!self.holds(inner)?),
+            ExprKind::Or(pair) => Thing::Truth(self.holds(&pair[0])? || self.holds(&pair[1])?),
+            ExprKind::And(_) | ExprKind::Is(..) => Thing::Truth(self.holds(expr)?),
+            ExprKind::Operator(operator, pair) => {
+                let (left, right) = (self.eval(&pair[0])?, self.eval(&pair[1])?);
+                self.operator(*operator, &left, &right, expr.span)?
+            }
+            ExprKind::If(parts) => {
+                let branch = if self.holds(&parts[0])? { &parts[1] } else { &parts[2] };
+                self.eval(branch)?
+            }
+            ExprKind::Typed(pair) => {
+                let (thing, ty) = (self.eval(&pair[0])?, self.eval(&pair[1])?.ty()?);
+                Thing::Value(self.annotate(&thing, ty)?)
+            }
+            ExprKind::With(changes) => {
+                let mut operands: Vec<Thing> =
+                    self.ir.function.operands(self.root).iter().copied().map(Thing::Value).collect();
+                for (slot, value) in changes {
+                    let position = usize::from(self.scratch.positions[usize::from(*slot)]);
+                    *operands.get_mut(position).or_abandon(WRONG_KIND)? = self.eval(value)?;
+                }
+                Thing::Value(self.copy_root(&operands)?)
+            }
+            ExprKind::Erase => Thing::step(Step::Erase),
+            ExprKind::Assign(slot, value) => {
+                let (ty, value) = (self.node(self.slot(*slot).value()?).ty, self.eval(value)?);
+                Thing::step(Step::Assign(*slot, self.coerce(&value, ty, false)?))
+            }
+            ExprKind::Then(pair) => {
+                let mut steps = self.eval(&pair[0])?.into_steps();
+                steps.extend(self.eval(&pair[1])?.into_steps());
+                self.steps = self.steps.saturating_add(steps.len() as u32 / 16);
+                Thing::Steps(Rc::new(steps))
+            }
+        })
+    }
+
+    fn eval_all(&mut self, exprs: &'r [Expr]) -> Tried<Things<'r>> {
+        let mut things = Things::new();
+        for expr in exprs {
+            things.push(self.eval(expr)?);
+        }
+        Ok(things)
+    }
+
+    pub(super) fn literal(&mut self, literal: &'r Literal) -> Thing<'r> {
+        match literal {
+            Literal::Integer(number) => Thing::Number(number.clone()),
+            Literal::Float(digits) => Thing::Open(Rc::new(Open::Float(digits))),
+            Literal::Bool(truth) => Thing::Truth(*truth),
+            Literal::Null => Thing::Open(Rc::new(Open::Special(Op::NULL))),
+            Literal::Poison => Thing::Open(Rc::new(Open::Special(Op::POISON))),
+            Literal::Text(text) => Thing::Text(text),
+            Literal::Predicate(predicate) => Thing::Predicate(*predicate),
+            Literal::Type(scalar) => Thing::Type(self.ir.types.scalar(*scalar)),
+        }
+    }
+
+    fn call(&mut self, def: u32, arguments: &'r [Expr]) -> Tried<Thing<'r>> {
+        let (def, arguments) = (&self.defs[def as usize], self.eval_all(arguments)?);
+        if self.depth >= limits::DEF_DEPTH {
+            return Err(Stop::Limit(Limit::Depth(def.span)));
+        }
+        let (caller, base) = (self.base, self.scratch.frames.len());
+        self.scratch.frames.extend(arguments);
+        self.scratch.frames.resize(base + def.slots.len(), Thing::Truth(false));
+        (self.base, self.depth) = (base, self.depth + 1);
+        let result = def.body.as_ref().or_abandon("a def has errors").and_then(|body| self.eval(body));
+        (self.base, self.depth) = (caller, self.depth - 1);
+        self.scratch.frames.truncate(base);
+        result
+    }
+
+    fn blueprint(&mut self, build: &'r Build) -> Tried<Blueprint> {
+        let op = match build.label.map(|label| self.slot(label)) {
+            Some(Thing::Operation(op)) => *op,
+            _ => build.ops[0],
+        };
+        let mut copied = Flags::empty();
+        for (wanted, sources) in &build.copied {
+            let flags_of = |slot| self.slot(slot).as_value().map_or(Flags::empty(), |source| self.node(source).flags);
+            copied |= sources.iter().fold(*wanted, |common, &source| common & flags_of(source));
+        }
+        let mut optional = |expr: &'r Option<Expr>| expr.as_ref().map(|expr| self.eval(expr)).transpose();
+        let (predicate, held, alignment) =
+            (optional(&build.predicate)?, optional(&build.held)?, optional(&build.alignment)?);
+        let alignment = alignment.map_or(Ok(Some(1)), |bytes| bytes.number().map(|bytes| u32::try_from(bytes).ok()))?;
+        let alignment =
+            alignment.filter(|bytes| bytes.is_power_of_two()).or_abandon("an alignment is no power of two")?;
+        let in_family = |thing: Thing| {
+            let word = thing.predicate()?.word();
+            op.family().and_then(|family| family.predicate(word)).or_abandon("a predicate belongs to another operation")
+        };
+        let (predicate, held) = (predicate.map(in_family).transpose()?, held.map(|ty| ty.ty()).transpose()?);
+        Ok(Blueprint { op, written: build.flags, copied, predicate, held, alignment_log2: alignment.ilog2() as u8 })
+    }
+
+    /// Whether two things are the same. A number that does not fit the other's type abandons the attempt.
+    pub(super) fn equal(&mut self, left: &Thing<'r>, right: &Thing<'r>) -> Tried<bool> {
+        Ok(match (left, right) {
+            (Thing::Value(a), Thing::Value(b)) => a == b || self.is_same_as_splat(*a, *b) || self.is_same(*a, *b),
+            (Thing::Value(value), other) | (other, Thing::Value(value)) => {
+                let other = self.coerce(other, self.node(*value).ty, false)?;
+                self.is_same(*value, other)
+            }
+            (Thing::Number(a), Thing::Number(b)) => a == b,
+            (Thing::Truth(a), Thing::Truth(b)) => a == b,
+            (Thing::Text(a), Thing::Text(b)) => a == b,
+            (Thing::Type(a), Thing::Type(b)) => a == b,
+            (Thing::Predicate(a), Thing::Predicate(b)) => a.word() == b.word(),
+            (Thing::Operation(a), Thing::Operation(b)) => a == b,
+            (Thing::Loop(a), Thing::Loop(b)) => a == b,
+            _ => return Err(Stop::Abandon(WRONG_KIND)),
+        })
+    }
+
+    /// Whether one constant is the other in every lane.
+    fn is_same_as_splat(&self, a: Value, b: Value) -> bool {
+        let (function, types) = (&self.ir.function, &self.ir.types);
+        let [(a_lanes, a_lane), (b_lanes, b_lane)] = [a, b].map(|value| types.split(function[value].ty));
+        function.bits(a).is_some()
+            && function.bits(a) == function.bits(b)
+            && a_lane == b_lane
+            && a_lanes.and(b_lanes).is_none()
+    }
+
+    fn operator(&mut self, operator: Operator, left: &Thing<'r>, right: &Thing<'r>, span: Span) -> Tried<Thing<'r>> {
+        if operator == Operator::NotEqual {
+            let is_decided = |thing: &Thing| thing.as_value().is_none_or(|value| self.is_constant(value));
+            (is_decided(left) && is_decided(right)).or_abandon("`!=` met a value that is not a constant")?;
+        }
+        if matches!(operator, Operator::Equal | Operator::NotEqual) {
+            return Ok(Thing::Truth(self.equal(left, right)? == (operator == Operator::Equal)));
+        }
+        let (a, b) = (left.number()?, right.number()?);
+        let too_large = Stop::Limit(Limit::Number(span));
+        let amount = || match usize::try_from(b) {
+            _ if *b < Number::ZERO => Err(Stop::Abandon("a shift by a negative number")),
+            amount => Ok(amount.unwrap_or(usize::MAX).min(limits::NUMBER_BITS + 1)),
+        };
+        let result = match operator {
+            Operator::Less => return Ok(Thing::Truth(a < b)),
+            Operator::AtMost => return Ok(Thing::Truth(a <= b)),
+            Operator::Greater => return Ok(Thing::Truth(a > b)),
+            Operator::AtLeast => return Ok(Thing::Truth(a >= b)),
+            Operator::ShiftLeft => a << amount()?,
+            Operator::ShiftRight => a >> amount()?,
+            Operator::Add => a + b,
+            Operator::Subtract => a - b,
+            Operator::Multiply => a * b,
+            _ if b.is_zero() => return Err(Stop::Abandon("a division by zero")),
+            Operator::Divide => a / b,
+            _ => a % b,
+        };
+        if result.bit_len() > limits::NUMBER_BITS { Err(too_large) } else { Ok(Thing::Number(result)) }
+    }
+}

@@ -1,0 +1,220 @@
+//! Matches a pattern.
+
+use super::thing::Thing;
+use super::{Attempt, Next, Tried};
+use crate::ir::{Place, Type, TypeData, Value};
+use crate::semantics::float_from_digits;
+use patc_dsl::builtins::Builtin;
+use patc_dsl::modifiers::{Flags, Predicate};
+use patc_dsl::ops::{Op, Traits};
+use patc_dsl::rules::{Literal, OperationPattern, Pattern, PatternKind};
+use patc_dsl::scalar::Scalar;
+
+/// Where the subject of a pattern stands.
+#[derive(Clone, Copy)]
+pub struct At {
+    root: bool,
+    /// Which direct operand of the root it is.
+    operand: Option<u8>,
+    /// It is an operand of a signed operation.
+    signed: bool,
+}
+
+impl At {
+    pub const ROOT: At = At { root: true, ..At::ELSEWHERE };
+    pub const ELSEWHERE: At = At { root: false, operand: None, signed: false };
+}
+
+/// The operands of one instruction, in one order.
+#[derive(Clone, Copy)]
+struct Operands {
+    of: Value,
+    swapped: bool,
+    at: At,
+}
+
+impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
+    pub(super) fn matches(
+        &mut self,
+        pattern: &'r Pattern,
+        subject: &Thing<'r>,
+        at: At,
+        next: Next<'_, 'r, 'a, 'f>,
+    ) -> Tried<bool> {
+        self.step()?;
+        if let (PatternKind::Bind(slot) | PatternKind::Same(slot), Some(operand)) = (&pattern.kind, at.operand) {
+            self.scratch.positions[usize::from(*slot)] = operand;
+        }
+        let holds = match (&pattern.kind, subject) {
+            (PatternKind::Any, _) => true,
+            (PatternKind::Bind(slot), _) => {
+                self.bind(*slot, subject.clone());
+                true
+            }
+            (PatternKind::Same(slot), _) => {
+                let same = self.equal(&self.slot(*slot).clone(), subject).unwrap_or(false);
+                if same && self.subject.is_some() && subject.as_value() == self.subject {
+                    return self.accounting_for(at, next);
+                }
+                same
+            }
+            (PatternKind::Constant, Thing::Value(value)) => self.ir.function.bits(*value).is_some(),
+            (PatternKind::Literal(literal), _) => self.is_literal(literal, subject, at.signed),
+            (PatternKind::Both(pair), _) => {
+                return self
+                    .matches(&pair[0], subject, at, &mut |attempt| attempt.matches(&pair[1], subject, at, next));
+            }
+            (PatternKind::Either(pair), _) => {
+                return Ok(self.matches(&pair[0], subject, at, next)? || self.matches(&pair[1], subject, at, next)?);
+            }
+            (PatternKind::Operation(operation), Thing::Value(value)) => {
+                return self.operation(operation, *value, at, next);
+            }
+            (PatternKind::Typed(ty), Thing::Value(value)) => {
+                return self.matches(ty, &Thing::Type(self.node(*value).ty), At::ELSEWHERE, next);
+            }
+            (PatternKind::LanesOf(scalar), Thing::Type(ty)) => self.ir.types.lane(*ty) == Some(*scalar),
+            (PatternKind::Constructor(builtin, parts), Thing::Type(ty)) => {
+                return self.parts_of(*builtin, *ty).map_or(Ok(false), |things| self.all_match(parts, &things, next));
+            }
+            (PatternKind::List(parts), Thing::Value(value)) => {
+                let lanes = self.constant_lanes(*value).filter(|lanes| lanes.len() == parts.len());
+                let lanes: Option<Vec<Thing>> = lanes.map(|lanes| lanes.into_iter().map(Thing::Value).collect());
+                return lanes.map_or(Ok(false), |lanes| self.all_match(parts, &lanes, next));
+            }
+            (PatternKind::Address(parts), Thing::Value(pointer)) => {
+                let Some((base, offset)) = self.ir.address(*pointer) else { return Ok(false) };
+                let things = [base, offset].map(Thing::Value);
+                return self.all_match(&**parts, &things, &mut |attempt| attempt.accounting_for(at, next));
+            }
+            (PatternKind::BasedOn(object), Thing::Value(pointer)) => self.is_based_on(*pointer, object)?,
+            _ => false,
+        };
+        if holds { next(self) } else { Ok(false) }
+    }
+
+    fn accounting_for(&mut self, at: At, next: Next<'_, 'r, 'a, 'f>) -> Tried<bool> {
+        let before = self.accounted;
+        self.accounted |= at.operand.map_or(0, |operand| 1_u64.unbounded_shl(operand.into()));
+        let matched = next(self);
+        self.accounted = before;
+        matched
+    }
+
+    fn all_match(&mut self, patterns: &'r [Pattern], things: &[Thing<'r>], next: Next<'_, 'r, 'a, 'f>) -> Tried<bool> {
+        let (Some((pattern, patterns)), Some((thing, things))) = (patterns.split_first(), things.split_first()) else {
+            return next(self);
+        };
+        self.matches(pattern, thing, At::ELSEWHERE, &mut |attempt| attempt.all_match(patterns, things, next))
+    }
+
+    fn is_literal(&mut self, literal: &'r Literal, subject: &Thing<'r>, signed: bool) -> bool {
+        let Thing::Value(value) = *subject else {
+            let literal = self.literal(literal);
+            return self.equal(&literal, subject).unwrap_or(false);
+        };
+        let (node, bits) = (self.node(value), self.ir.function.bits(value));
+        let wanted = match literal {
+            Literal::Null => return node.op == Op::NULL,
+            Literal::Poison => return node.op == Op::POISON,
+            _ if bits.is_none() => return false,
+            Literal::Integer(number) => self.bits_of_number(number, node.ty, signed),
+            Literal::Bool(truth) => (self.ir.types.int_width(node.ty) == Some(1)).then_some((*truth).into()),
+            Literal::Float(digits) => self.ir.types.format(node.ty).and_then(|f| float_from_digits(f, digits, false)),
+            _ => None,
+        };
+        wanted == bits
+    }
+
+    /// The arguments that would make `ty` with a type constructor.
+    fn parts_of(&self, builtin: Builtin, ty: Type) -> Option<Vec<Thing<'r>>> {
+        let (number, element) = match (builtin, self.ir.types.data(ty)) {
+            (Builtin::Int, &TypeData::Scalar(Scalar::Int(number)))
+            | (Builtin::Pointer, &TypeData::Scalar(Scalar::Pointer(number))) => (number.into(), None),
+            (Builtin::Vector, &TypeData::Vector(lanes, element)) => (lanes.into(), Some(element)),
+            (Builtin::Array, &TypeData::Array(length, element)) => (length, Some(element)),
+            _ => return None,
+        };
+        Some([Thing::Number(u64::into(number))].into_iter().chain(element.map(Thing::Type)).collect())
+    }
+
+    fn is_based_on(&mut self, pointer: Value, pattern: &'r Pattern) -> Tried<bool> {
+        let objects = self.ir.objects(pointer);
+        let Some(objects) = objects.as_ref().and_then(|objects| objects.all()) else { return Ok(false) };
+        for &object in objects {
+            if !self.matches(pattern, &Thing::Value(object), At::ELSEWHERE, &mut |_| Ok(true))? {
+                return Ok(false);
+            }
+        }
+        Ok(!objects.is_empty())
+    }
+
+    fn operation(
+        &mut self,
+        pattern: &'r OperationPattern,
+        value: Value,
+        at: At,
+        next: Next<'_, 'r, 'a, 'f>,
+    ) -> Tried<bool> {
+        let (node, function) = (self.node(value), &self.ir.function);
+        let (count, wanted) = (function.operands(value).len(), pattern.operands.len());
+        let is_constant_expression = function.place(value) == Place::Outside && count > 0;
+        if !pattern.ops.contains(&node.op)
+            || !node.flags.contains(pattern.flags)
+            || node.flags & Flags::ORDERED != pattern.flags & Flags::ORDERED
+            || !(count == wanted || count > wanted && pattern.rest)
+            || is_constant_expression
+        {
+            return Ok(false);
+        }
+        if !node.effects.is_empty() && value != self.root && !function.is_draft(value) {
+            // In another block, other lanes may have taken part.
+            if node.effects.contains(patc_dsl::ops::Effects::CONVERGENT)
+                && function.block(value) != function.block(self.root)
+            {
+                return Ok(false);
+            }
+            self.scratch.inner_effects.push(value);
+        }
+        let at = At { signed: node.op.reads_signed(pattern.flags, node.predicate), ..at };
+        self.optional(&pattern.label, Some(Thing::Operation(node.op)), &mut |attempt| {
+            attempt.optional(&pattern.held, node.held.map(Thing::Type), &mut |attempt| {
+                let mut in_order = |attempt: &mut Self, swapped: bool| {
+                    let predicate = if swapped { node.predicate.map(Predicate::swapped) } else { node.predicate };
+                    attempt.optional(&pattern.predicate, predicate.map(Thing::Predicate), &mut |attempt| {
+                        attempt.operands(&pattern.operands, 0, Operands { of: value, swapped, at }, next)
+                    })
+                };
+                Ok(in_order(attempt, false)? || node.op.is(Traits::COMMUTATIVE) && in_order(attempt, true)?)
+            })
+        })
+    }
+
+    fn optional(
+        &mut self,
+        pattern: &'r Option<Pattern>,
+        thing: Option<Thing<'r>>,
+        next: Next<'_, 'r, 'a, 'f>,
+    ) -> Tried<bool> {
+        match (pattern, thing) {
+            (None, _) => next(self),
+            (Some(pattern), Some(thing)) => self.matches(pattern, &thing, At::ELSEWHERE, next),
+            (Some(_), None) => Ok(false),
+        }
+    }
+
+    fn operands(
+        &mut self,
+        patterns: &'r [Pattern],
+        index: usize,
+        operands: Operands,
+        next: Next<'_, 'r, 'a, 'f>,
+    ) -> Tried<bool> {
+        let Some(pattern) = patterns.get(index) else { return next(self) };
+        let position = if operands.swapped && index < 2 { 1 - index } else { index };
+        let operand = Thing::Value(self.ir.function.operands(operands.of)[position]);
+        let direct = u8::try_from(position).ok().filter(|_| operands.at.root);
+        let at = At { root: false, operand: direct, signed: operands.at.signed };
+        self.matches(pattern, &operand, at, &mut |attempt| attempt.operands(patterns, index + 1, operands, next))
+    }
+}

@@ -1,0 +1,145 @@
+//! Types one instance of an operation, from its row in the table.
+
+use crate::ir::{Function, Type, TypeData, Types, Value};
+use patc_dsl::ops::{Op, Traits};
+use patc_dsl::scalar::Scalar;
+use patc_dsl::signature::{Class, Element, Lanes, Shape, VARIABLES};
+
+/// What a signature's variables stand for, so far. Lanes of `Some(None)` are a scalar's.
+#[derive(Clone, Copy, Default)]
+pub struct Instance {
+    lanes: [Option<Option<u32>>; VARIABLES],
+    elements: [Option<Type>; VARIABLES],
+}
+
+impl Instance {
+    /// Makes `shape` be `ty`, and says whether it can be. If not, nothing changes.
+    pub fn bind(&mut self, shape: &Shape, ty: Type, types: &Types) -> bool {
+        let mut trial = *self;
+        let fits = trial.try_bind(shape, ty, types);
+        if fits {
+            *self = trial;
+        }
+        fits
+    }
+
+    fn try_bind(&mut self, shape: &Shape, ty: Type, types: &Types) -> bool {
+        match (shape, types.data(ty)) {
+            (Shape::Unmodelled, _) | (Shape::Void, TypeData::Void) => true,
+            (Shape::Struct(shapes), TypeData::Struct { fields, identity: None }) => {
+                shapes.len() == fields.len()
+                    && shapes.iter().zip(fields).all(|(shape, &ty)| self.try_bind(shape, ty, types))
+            }
+            (Shape::Of(lanes, element), data) if *data != TypeData::Void && types.is_supported(ty) => {
+                let (count, lane) = types.split(ty);
+                let lanes_fit = match *lanes {
+                    Lanes::Scalar => count.is_none(),
+                    Lanes::Exactly(wanted) => count == Some(wanted),
+                    Lanes::Variable { index, vector_only } => {
+                        (count.is_some() || !vector_only) && *self.lanes[index].get_or_insert(count) == count
+                    }
+                };
+                lanes_fit
+                    && match *element {
+                        Element::Exactly(scalar) => types.lane(lane) == Some(scalar),
+                        Element::Variable { index, class } => {
+                            class.contains(types.lane(lane).map_or(Class::OTHER, Class::of))
+                                && *self.elements[index].get_or_insert(lane) == lane
+                        }
+                    }
+            }
+            _ => false,
+        }
+    }
+
+    /// The type of `shape`. The two defaults stand in for lanes and an element that are still open.
+    pub fn ty(
+        &self,
+        shape: &Shape,
+        lanes: Option<Option<u32>>,
+        element: Option<Type>,
+        types: &mut Types,
+    ) -> Option<Type> {
+        match shape {
+            Shape::Of(count, lane) => {
+                let count = match *count {
+                    Lanes::Scalar => None,
+                    Lanes::Exactly(count) => Some(count),
+                    Lanes::Variable { index, .. } => self.lanes[index].or(lanes)?,
+                };
+                let lane = match *lane {
+                    Element::Exactly(scalar) => types.scalar(scalar),
+                    Element::Variable { index, .. } => self.elements[index].or(element)?,
+                };
+                (count.is_none() || types.lane(lane).is_some()).then(|| types.with_lanes(lane, count))
+            }
+            Shape::Struct(shapes) => {
+                let fields =
+                    shapes.iter().map(|shape| self.ty(shape, lanes, element, types)).collect::<Option<Vec<Type>>>()?;
+                Some(types.intern(TypeData::Struct { fields, identity: None }))
+            }
+            Shape::Void => Some(types.intern(TypeData::Void)),
+            Shape::Unmodelled => None,
+        }
+    }
+}
+
+/// The member of an aggregate at constant indices, as `extractvalue` takes them.
+pub fn member_at(function: &Function, types: &Types, aggregate: Type, indices: &[Value]) -> Option<Type> {
+    indices.iter().try_fold(aggregate, |outer, &index| {
+        let index = function.bits(index)?;
+        match *types.data(outer) {
+            TypeData::Array(length, _) if index >= length.into() => None,
+            TypeData::Vector(..) => None,
+            _ => types.member(outer, Some(index)),
+        }
+    })
+}
+
+/// Whether an instruction whose operands fit its signature also keeps the rules that a signature cannot state.
+pub fn is_valid(
+    function: &Function,
+    types: &Types,
+    op: Op,
+    held: Option<Type>,
+    operands: &[Value],
+    result: Type,
+) -> bool {
+    let ty = |index: usize| function[operands[index]].ty;
+    let lanes = |ty: Type| types.split(ty).0;
+    let bits = |ty: Type| types.width(ty).map(|width| u64::from(width) * u64::from(lanes(ty).unwrap_or(1)));
+    let space = |ty: Type| if let Some(Scalar::Pointer(space)) = types.lane(ty) { Some(space) } else { None };
+    match op {
+        _ if op.is(Traits::WIDENS) => types.width(ty(0)) < types.width(result),
+        _ if op.is(Traits::NARROWS) => types.width(ty(0)) > types.width(result),
+        Op::BITCAST => bits(result).is_some() && bits(result) == bits(ty(0)) && space(result) == space(ty(0)),
+        Op::ADDRSPACECAST => space(result) != space(ty(0)),
+        Op::PTRTOADDR => types.width(result) == Some(types.index_width(ty(0))),
+        Op::SELECT => lanes(ty(0)).is_none() || lanes(ty(0)) == lanes(result),
+        Op::SHUFFLEVECTOR => {
+            let (mask, limit) = (operands[2], 2 * u128::from(lanes(ty(0)).unwrap_or(0)));
+            let is_lane =
+                |&lane: &Value| function[lane].op == Op::POISON || function.bits(lane).is_some_and(|at| at < limit);
+            if function[mask].op == Op::LANES { function.operands(mask).iter().all(is_lane) } else { is_lane(&mask) }
+        }
+        Op::EXTRACTVALUE => member_at(function, types, ty(0), &operands[1..]) == Some(result),
+        Op::INSERTVALUE => member_at(function, types, ty(0), &operands[2..]) == Some(ty(1)),
+        Op::GETELEMENTPTR => {
+            let member = |outer: Type, &index: &Value| {
+                let in_struct = matches!(types.data(outer), TypeData::Struct { .. });
+                types
+                    .member(outer, function.bits(index))
+                    .filter(|_| !in_struct || types.width(function[index].ty) == Some(32))
+            };
+            let agree =
+                (0..operands.len()).all(|index| lanes(ty(index)).is_none_or(|count| Some(count) == lanes(result)));
+            let sized = held.filter(|&held| types.size(held).is_some());
+            agree && sized.and_then(|held| operands.iter().skip(2).try_fold(held, member)).is_some()
+        }
+        Op::LOAD => types.size(result).is_some(),
+        Op::STORE => types.size(ty(0)).is_some(),
+        Op::BSWAP => types.width(result).is_some_and(|width| width % 16 == 0),
+        Op::UCMP | Op::SCMP => types.width(result) >= Some(2),
+        _ => true,
+    }
+}

@@ -1,0 +1,281 @@
+//! A trie of the rules' shapes. It proposes the rules that may match at an instruction; the matcher decides.
+//!
+//! A shape is a pattern's operations and constants in preorder, with a wildcard for anything else. Each order of
+//! commutative operands is a shape of its own. A bottom-up automaton was rejected: its states grow exponentially.
+
+use crate::ir::{Function, Types, Value};
+use crate::semantics::sign_extend;
+use patc_dsl::modifiers::Predicate;
+use patc_dsl::ops::{Op, Traits};
+use patc_dsl::rules::{Literal, OperationPattern, Pattern, PatternKind, Rule};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use std::fmt::Write;
+use std::ops::Range;
+
+/// The text of the compiled form, for telling one build's files from another's.
+pub const COMPILED_FORM: &str = include_str!("automaton.rs");
+
+/// The most shapes for each root operation of a rule. Past it, the deepest sub-patterns become wildcards.
+const MOST_SHAPES: usize = 64;
+/// The deepest level of a pattern that the trie tests.
+const DEEPEST: u32 = 6;
+
+/// A test on one value. Numbers sort last, so a float can follow them all.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+enum Test {
+    Any,
+    Constant,
+    /// With the predicate's code plus one, or 0 for any.
+    Operation(Op, u8),
+    /// The low bits of a number; the matcher sorts out those that differ only above them.
+    Number(u32),
+}
+
+impl Test {
+    fn operation(op: Op, predicate: Option<Predicate>) -> Test {
+        Test::Operation(op, predicate.map_or(0, |predicate| predicate.0 + 1))
+    }
+}
+
+/// State `n` has the edges from `first_edges[n]` to `first_edges[n + 1]`, and likewise rules. State 0 is the start.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Automaton {
+    first_edges: Vec<u32>,
+    first_rules: Vec<u32>,
+    /// Sorted within each state. Edge `n` leads to state `n + 1`.
+    tests: Vec<Test>,
+    rules: Vec<u32>,
+}
+
+/// Buffers that one search leaves for the next.
+#[derive(Default)]
+pub struct Search {
+    pending: Vec<Value>,
+    /// The rules found, in load order.
+    pub found: Vec<u32>,
+}
+
+fn span(firsts: &[u32], state: usize) -> Range<usize> {
+    firsts[state] as usize..firsts[state + 1] as usize
+}
+
+impl Automaton {
+    pub fn new(rules: &[Rule]) -> Automaton {
+        let mut builder = Builder { states: 1, ..Builder::default() };
+        for (index, rule) in (0..).zip(rules) {
+            let pattern = &rule.arm.pattern;
+            let allowed = MOST_SHAPES.saturating_mul(count_shapes(pattern, 1));
+            let depth = (2..=DEEPEST).rev().find(|&depth| count_shapes(pattern, depth) <= allowed).unwrap_or(1);
+            builder.insert(0, &mut vec![(tested(pattern, depth), depth)], index);
+        }
+        builder.finish()
+    }
+
+    pub fn states(&self) -> usize {
+        self.tests.len() + 1
+    }
+
+    /// Finds every rule whose pattern matches at `root`, and perhaps others.
+    pub fn search(&self, function: &Function, types: &Types, root: Value, search: &mut Search) {
+        search.found.clear();
+        search.pending.push(root);
+        self.walk(0, function, types, search);
+        search.pending.clear();
+        search.found.sort_unstable();
+        search.found.dedup();
+    }
+
+    fn walk(&self, state: usize, function: &Function, types: &Types, search: &mut Search) {
+        search.found.extend_from_slice(&self.rules[span(&self.first_rules, state)]);
+        let edges = span(&self.first_edges, state);
+        let Some(value) = search.pending.pop_if(|_| !edges.is_empty()) else { return };
+        let (tests, node) = (&self.tests[edges.clone()], &function[value]);
+        let follow = |test: Test, search: &mut Search| {
+            let Ok(edge) = tests.binary_search(&test) else { return };
+            let depth = search.pending.len();
+            if let Test::Operation(op, _) = test {
+                search.pending.extend(function.operands(value).iter().take(op.signature().operands.len()).rev());
+            }
+            self.walk(edges.start + edge + 1, function, types, search);
+            search.pending.truncate(depth);
+        };
+        if tests[0] == Test::Any {
+            self.walk(edges.start + 1, function, types, search);
+        }
+        if let Some(bits) = function.bits(value) {
+            follow(Test::Constant, search);
+            if let Some(width) = types.int_width(node.ty) {
+                follow(Test::Number(bits as u32), search);
+                if width < 32 && sign_extend(bits, width) < 0 {
+                    follow(Test::Number(sign_extend(bits, width) as u32), search);
+                }
+            } else {
+                tests.iter().filter(|test| matches!(test, Test::Number(_))).for_each(|&test| follow(test, search));
+            }
+        } else {
+            follow(Test::operation(node.op, None), search);
+            if node.predicate.is_some() {
+                follow(Test::operation(node.op, node.predicate), search);
+            }
+        }
+        search.pending.push(value);
+    }
+
+    /// A drawing for Graphviz. Rule and operation names are identifiers, so they need no escaping.
+    pub fn to_dot(&self, rules: &[Rule]) -> String {
+        let mut dot = "digraph automaton {\n  rankdir=LR;\n  node [shape=point];\n".to_owned();
+        for state in 0..self.states() {
+            let accepted = self.rules[span(&self.first_rules, state)].iter();
+            let names: Vec<&str> = accepted.map(|&rule| rules[rule as usize].name.as_str()).collect();
+            if !names.is_empty() {
+                let _ = writeln!(dot, "  s{state} [shape=box, label=\"{}\"];", names.join("\\n"));
+            }
+            for edge in span(&self.first_edges, state) {
+                let label = match self.tests[edge] {
+                    Test::Any => "_".to_owned(),
+                    Test::Constant => "const".to_owned(),
+                    Test::Operation(op, 0) => op.name().to_owned(),
+                    Test::Operation(op, code) => format!("{}[{}]", op.name(), Predicate(code - 1).word()),
+                    Test::Number(bits) => (bits as i32).to_string(),
+                };
+                let _ = writeln!(dot, "  s{state} -> s{} [label=\"{label}\"];", edge + 1);
+            }
+        }
+        dot + "}\n"
+    }
+}
+
+/// The part of a pattern that the trie can test within `depth` levels, or `None` for a wildcard.
+fn tested(pattern: &Pattern, depth: u32) -> Option<&PatternKind> {
+    match &pattern.kind {
+        _ if depth == 0 => None,
+        PatternKind::Both(pair) => tested(&pair[1], depth).or_else(|| tested(&pair[0], depth)),
+        kind @ PatternKind::Either(pair) => pair.iter().all(|side| tested(side, depth).is_some()).then_some(kind),
+        kind @ (PatternKind::Operation(_) | PatternKind::Constant) => Some(kind),
+        kind @ PatternKind::Literal(Literal::Integer(_) | Literal::Bool(_) | Literal::Float(_)) => Some(kind),
+        _ => None,
+    }
+}
+
+fn count_shapes(pattern: &Pattern, depth: u32) -> usize {
+    match tested(pattern, depth) {
+        Some(PatternKind::Either(pair)) => count_shapes(&pair[0], depth).saturating_add(count_shapes(&pair[1], depth)),
+        Some(PatternKind::Operation(operation)) => {
+            let orders =
+                operation.ops.iter().map(|op| if depth > 1 && op.is(Traits::COMMUTATIVE) { 2 } else { 1 }).sum();
+            operation
+                .operands
+                .iter()
+                .map(|operand| count_shapes(operand, depth - 1))
+                .fold(orders, usize::saturating_mul)
+        }
+        _ => 1,
+    }
+}
+
+/// The sub-patterns that a shape has yet to spell, last first, each with the depth left to it.
+type Pending<'a> = Vec<(Option<&'a PatternKind>, u32)>;
+
+#[derive(Default)]
+struct Builder {
+    states: u32,
+    edges: FxHashMap<(u32, Test), u32>,
+    accepted: Vec<(u32, u32)>,
+}
+
+impl Builder {
+    fn insert<'a>(&mut self, state: u32, pending: &mut Pending<'a>, rule: u32) {
+        // Trailing wildcards test nothing.
+        let worth_testing = pending.iter().any(|part| part.0.is_some());
+        let Some((part, depth)) = pending.pop_if(|_| worth_testing) else { return self.accepted.push((state, rule)) };
+        match part {
+            Some(PatternKind::Either(pair)) => {
+                for side in pair.iter() {
+                    pending.push((tested(side, depth), depth));
+                    self.insert(state, pending, rule);
+                    pending.pop();
+                }
+            }
+            Some(PatternKind::Operation(operation)) => self.insert_operation(state, operation, depth, pending, rule),
+            Some(PatternKind::Literal(Literal::Integer(number))) => {
+                let low = u32::try_from(number & patc_dsl::Number::from(u32::MAX)).unwrap_or_default();
+                self.extend(state, Test::Number(low), pending, rule);
+            }
+            Some(PatternKind::Literal(Literal::Bool(truth))) => {
+                self.extend(state, Test::Number((*truth).into()), pending, rule)
+            }
+            Some(_) => self.extend(state, Test::Constant, pending, rule),
+            None => self.extend(state, Test::Any, pending, rule),
+        }
+        pending.push((part, depth));
+    }
+
+    fn insert_operation<'a>(
+        &mut self,
+        state: u32,
+        operation: &'a OperationPattern,
+        depth: u32,
+        pending: &mut Pending<'a>,
+        rule: u32,
+    ) {
+        let predicate = match operation.predicate {
+            Some(Pattern { kind: PatternKind::Literal(Literal::Predicate(predicate)), .. }) => Some(predicate),
+            _ => None,
+        };
+        let operand =
+            |index: usize| (operation.operands.get(index).and_then(|part| tested(part, depth - 1)), depth - 1);
+        let base = pending.len();
+        for &op in &operation.ops {
+            // A word that both families of comparison have may come with the other family's code.
+            let predicate = predicate.and_then(|predicate| op.family()?.predicate(predicate.word()));
+            pending.extend((0..op.signature().operands.len()).rev().map(operand));
+            self.extend(state, Test::operation(op, predicate), pending, rule);
+            if op.is(Traits::COMMUTATIVE) {
+                let top = pending.len() - 1;
+                pending.swap(top, top - 1);
+                self.extend(state, Test::operation(op, predicate.map(Predicate::swapped)), pending, rule);
+            }
+            pending.truncate(base);
+        }
+    }
+
+    fn extend(&mut self, state: u32, test: Test, pending: &mut Pending, rule: u32) {
+        let next = *self.edges.entry((state, test)).or_insert_with(|| {
+            self.states += 1;
+            self.states - 1
+        });
+        self.insert(next, pending, rule);
+    }
+
+    /// Numbers the states breadth first, so that an edge's position says where it leads.
+    fn finish(mut self) -> Automaton {
+        let mut edges: Vec<(u32, Test, u32)> =
+            self.edges.into_iter().map(|((from, test), to)| (from, test, to)).collect();
+        edges.sort_unstable();
+        self.accepted.sort_unstable();
+        self.accepted.dedup();
+        let first_edges = firsts(edges.iter().map(|edge| edge.0), self.states);
+        let first_rules = firsts(self.accepted.iter().map(|accepted| accepted.0), self.states);
+        let (mut automaton, mut order) = (Automaton::default(), vec![0]);
+        for next in 0..=self.states as usize {
+            automaton.first_edges.push(automaton.tests.len() as u32);
+            automaton.first_rules.push(automaton.rules.len() as u32);
+            let Some(&state) = order.get(next) else { break };
+            automaton.rules.extend(self.accepted[span(&first_rules, state)].iter().map(|accepted| accepted.1));
+            for &(_, test, to) in &edges[span(&first_edges, state)] {
+                automaton.tests.push(test);
+                order.push(to as usize);
+            }
+        }
+        automaton
+    }
+}
+
+/// Where each state's entries begin in a list that is sorted by state.
+fn firsts(states: impl Iterator<Item = u32>, count: u32) -> Vec<u32> {
+    let mut firsts = vec![0; count as usize + 1];
+    states.for_each(|state| firsts[state as usize + 1] += 1);
+    (1..firsts.len()).for_each(|state| firsts[state] += firsts[state - 1]);
+    firsts
+}

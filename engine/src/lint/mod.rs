@@ -1,0 +1,1 @@
+//! Warnings about rules that are well formed but probably not what their author meant.

@@ -1,0 +1,211 @@
+//! Applies rules to a function until none applies.
+//!
+//! A sweep visits each reachable instruction after its operands, and at once revisits what a rewrite touched.
+//! A guard can depend on something far away, so sweeps repeat until one changes nothing.
+
+mod commit;
+mod dead;
+mod variable;
+
+pub use crate::attempt::Limit;
+
+use crate::analysis::Analysed;
+use crate::attempt::{Attempt, Plan, Scratch};
+use crate::automaton::{Automaton, Search};
+use crate::ir::Value;
+use commit::Commit;
+use cranelift_entity::EntitySet;
+use patc_dsl::diagnostic::Span;
+use patc_dsl::ops::Traits;
+use patc_dsl::rules::Program;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeSet, VecDeque};
+
+/// A function's fuel: this, and [`FUEL_PER_NODE`] for each node. A rewrite burns 1, and 1 for each new instruction.
+pub const FUEL: usize = 200_000;
+pub const FUEL_PER_NODE: usize = 16;
+/// How many of the latest rewrites are kept, to show a cycle.
+const HISTORY: usize = 256;
+
+/// Rules with their automaton.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct RuleSet {
+    pub program: Program,
+    pub automaton: Automaton,
+}
+
+impl RuleSet {
+    pub fn new(program: Program) -> RuleSet {
+        RuleSet { automaton: Automaton::new(&program.rules), program }
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Options {
+    /// By rule. Rules past the end are enabled.
+    pub disabled: Vec<bool>,
+    /// The most rewrites, over all functions.
+    pub limit: Option<u64>,
+    /// Keep [`Rewriter::log`].
+    pub log: bool,
+    /// Try every rule at every instruction, without the automaton. This is the automaton's oracle.
+    pub plain_matcher: bool,
+    /// Forget every fact after each rewrite. This is the oracle for keeping facts across edits.
+    pub recompute: bool,
+}
+
+/// Something wrong with the rules, or that they found wrong. Rules are numbered in load order.
+#[derive(Clone, Debug)]
+pub enum Fault {
+    /// These rules were firing in turn when the fuel ran out.
+    OutOfFuel(Vec<usize>),
+    PastLimit(usize, Limit),
+    /// What an `error` result said once no other rule applied.
+    Reported(usize, String),
+}
+
+/// Each with the instruction where it arose.
+pub type Faults = Vec<(Fault, Value)>;
+
+pub struct Rewriter<'r> {
+    rules: &'r RuleSet,
+    options: &'r Options,
+    /// How often each rule has fired.
+    pub fires: Vec<u64>,
+    /// The expressions whose number was too large, which abandons an attempt.
+    pub oversized: BTreeSet<Span>,
+    /// Each rewrite in the latest function: its rule, and the original instruction at whose place it happened.
+    pub log: Vec<(usize, Value)>,
+    total: u64,
+    search: Search,
+    scratch: Scratch<'r>,
+    history: VecDeque<usize>,
+}
+
+/// The instructions still to visit, next one last.
+#[derive(Default)]
+struct Worklist {
+    stack: Vec<Value>,
+    queued: EntitySet<Value>,
+}
+
+impl Worklist {
+    fn push(&mut self, value: Value) {
+        if self.queued.insert(value) {
+            self.stack.push(value);
+        }
+    }
+
+    fn pop(&mut self) -> Option<Value> {
+        self.stack.pop().inspect(|&value| {
+            self.queued.remove(value);
+        })
+    }
+}
+
+impl<'r> Rewriter<'r> {
+    pub fn new(rules: &'r RuleSet, options: &'r Options) -> Self {
+        let (fires, (oversized, search, scratch, history)) = (vec![0; rules.program.rules.len()], Default::default());
+        Rewriter { rules, options, fires, oversized, log: Vec::new(), total: 0, search, scratch, history }
+    }
+
+    /// Says whether the function changed.
+    pub fn run(&mut self, ir: &mut Analysed) -> Result<bool, Faults> {
+        let (mut fuel, at_start) = (FUEL + FUEL_PER_NODE * ir.function.values().len(), self.total);
+        self.history.clear();
+        self.log.clear();
+        loop {
+            let before = self.total;
+            let reported = self.sweep(ir, &mut fuel)?;
+            if self.total == before {
+                return if reported.is_empty() { Ok(self.total > at_start) } else { Err(reported) };
+            }
+            ir.forget();
+        }
+    }
+
+    /// Gives the errors that rules reported; a later sweep may yet mend their cause.
+    fn sweep(&mut self, ir: &mut Analysed, fuel: &mut usize) -> Result<Faults, Faults> {
+        let (mut worklist, mut commit, mut reported) = (Worklist::default(), Commit::default(), Vec::new());
+        ir.flow.order.iter().flat_map(|&block| ir.function.instructions(block)).for_each(|value| worklist.push(value));
+        worklist.stack.reverse();
+        while self.options.limit.is_none_or(|limit| self.total < limit)
+            && let Some(root) = worklist.pop()
+        {
+            let Some((rule, plan)) = self.first_match(ir, root)? else { continue };
+            let users = plan.each_use.iter().flat_map(|each| &each.users).map(|user| &user.0);
+            let errors = std::iter::once(&plan)
+                .chain(users)
+                .filter_map(|plan| Some((Fault::Reported(rule, plan.error?.to_owned()), plan.root)));
+            let before = reported.len();
+            reported.extend(errors);
+            if reported.len() > before {
+                continue;
+            }
+            self.note_fire(rule);
+            self.log.extend(self.options.log.then(|| (rule, ir.function.site(root))));
+            let built = commit.apply(ir, &plan);
+            *fuel = fuel.checked_sub(1 + built).ok_or_else(|| vec![(Fault::OutOfFuel(self.cycle()), root)])?;
+            commit.touched.drain(..).rev().for_each(|value| worklist.push(value));
+            if self.options.recompute {
+                ir.forget();
+            }
+        }
+        commit.remove_dead_cycles(ir);
+        Ok(reported)
+    }
+
+    fn first_match(&mut self, ir: &mut Analysed, root: Value) -> Result<Option<(usize, Plan<'r>)>, Faults> {
+        let RuleSet { program, automaton } = self.rules;
+        if !ir.function.block(root).is_some_and(|block| ir.flow.is_reachable(block)) {
+            return Ok(None);
+        }
+        if self.options.plain_matcher {
+            self.search.found = (0..program.rules.len() as u32).collect();
+        } else {
+            automaton.search(ir.function, ir.types, root, &mut self.search);
+        }
+        if self.search.found.is_empty() || ir.function[root].op.is(Traits::INTERNAL) {
+            return Ok(None);
+        }
+        let family = ir.target.family();
+        for &index in &self.search.found {
+            let (index, rule) = (index as usize, &program.rules[index as usize]);
+            if rule.target.is_some() && rule.target != family || self.options.disabled.get(index) == Some(&true) {
+                continue;
+            }
+            match Attempt::run(ir, &program.defs, &mut self.scratch, rule, root) {
+                Ok(None) => {}
+                Ok(Some(plan)) => return Ok(Some((index, plan))),
+                Err(Limit::Number(span)) => drop(self.oversized.insert(span)),
+                Err(limit) => return Err(vec![(Fault::PastLimit(index, limit), root)]),
+            }
+        }
+        Ok(None)
+    }
+
+    fn note_fire(&mut self, rule: usize) {
+        self.fires[rule] += 1;
+        self.total += 1;
+        if self.history.len() == HISTORY {
+            self.history.pop_front();
+        }
+        self.history.push_back(rule);
+    }
+
+    /// The shortest run of rules that the latest rewrites repeat, from its first rule in load order; failing that,
+    /// each rule among them.
+    fn cycle(&self) -> Vec<usize> {
+        let mut latest = Vec::from(self.history.clone());
+        let period = (1..=latest.len() / 4).find(|&period| latest[period..] == latest[..latest.len() - period]);
+        if let Some(period) = period {
+            latest.truncate(period);
+            let first = (0..period).min_by_key(|&index| latest[index]).unwrap_or(0);
+            latest.rotate_left(first);
+        } else {
+            latest.sort_unstable();
+            latest.dedup();
+        }
+        latest
+    }
+}

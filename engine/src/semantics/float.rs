@@ -1,0 +1,177 @@
+//! Floating-point operations, on the bits of their operands.
+
+use super::{Binary, Bits, Concrete, Lane, Meaning, Operation, mask};
+use patc_dsl::modifiers::Flags;
+use patc_dsl::ops::Op;
+use patc_dsl::scalar::{Format, Scalar};
+use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single};
+use rustc_apfloat::{Float as Ieee, FloatConvert, Round, Status};
+
+/// An IEEE 754 operation that rounds to nearest, ties to even. The bits of a NaN result are unspecified.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Float {
+    /// `FADD`, `FSUB`, `FMUL`, `FDIV`, `FREM` (as C's `fmod`) or `FMA`.
+    Arithmetic(Op, Format),
+    Convert {
+        from: Format,
+        to: Format,
+    },
+    FromInt {
+        signed: bool,
+        to: Format,
+    },
+    /// Rounds toward zero; unspecified if that does not fit.
+    ToInt {
+        from: Format,
+        signed: bool,
+        width: u32,
+    },
+    /// One bit: whether `ToInt` fits.
+    FitsInt {
+        from: Format,
+        signed: bool,
+        width: u32,
+    },
+}
+
+fn magnitude<B: Bits>(bits: &B) -> B {
+    bits.and(&bits.sign_bit().not())
+}
+
+fn fraction_width(format: Format) -> u32 {
+    format.width() - 1 - format.exponent_width()
+}
+
+fn infinity<B: Bits>(format: Format) -> B {
+    B::literal(format.width(), mask(format.exponent_width()) << fraction_width(format))
+}
+
+pub fn is_nan<B: Bits>(format: Format, bits: &B) -> B {
+    infinity::<B>(format).binary(Binary::Below, &magnitude(bits))
+}
+
+pub fn is_subnormal<B: Bits>(format: Format, bits: &B) -> B {
+    bits.and(&infinity(format)).is(0).and(&magnitude(bits).is(0).not())
+}
+
+/// Makes the result poison where `nnan` or `ninf` is untrue of `bits`.
+pub(super) fn keep_promises<B: Bits>(format: Format, bits: &B, meaning: &mut Meaning<B>) {
+    meaning.promise(Flags::NNAN, || is_nan(format, bits));
+    meaning.promise(Flags::NINF, || magnitude(bits).equals(&infinity(format)));
+}
+
+/// `outcomes` has a bit for each of unordered, less, greater and equal, from high to low.
+fn compare<B: Bits>(outcomes: u8, format: Format, a: &B, b: &B) -> B {
+    let rank = |x: &B| x.is_negative().choose(&x.like(0).binary(Binary::Sub, &magnitude(x)), x);
+    let (left, right) = (rank(a), rank(b));
+    let [equal, greater, less, unordered] = [1, 2, 4, 8].map(|outcome| B::truth(outcomes & outcome != 0));
+    let ordered = left.equals(&right).choose(&equal, &left.binary(Binary::SignedBelow, &right).choose(&less, &greater));
+    is_nan(format, a).or(&is_nan(format, b)).choose(&unordered, &ordered)
+}
+
+pub(super) fn apply<B: Bits>(operation: Operation, operands: &[Lane<B>], meaning: &mut Meaning<B>) -> Option<B> {
+    let bits: Vec<&B> = operands.iter().map(|operand| &operand.bits).collect();
+    let (op, signed) = (operation.op, matches!(operation.op, Op::SITOFP | Op::FPTOSI));
+    if let Scalar::Float(format) = operation.from {
+        bits.iter().for_each(|operand| keep_promises(format, *operand, meaning));
+    }
+    Some(match (op, operation.from, operation.to, bits.as_slice()) {
+        (Op::FNEG, _, _, [a]) => a.binary(Binary::Xor, &a.sign_bit()),
+        (Op::FABS, _, _, [a]) => magnitude(*a),
+        (Op::COPYSIGN, _, _, [a, b]) => magnitude(*a).or(&b.and(&b.sign_bit())),
+        (Op::FCMP, Scalar::Float(format), _, [a, b]) => compare(operation.predicate?.0, format, *a, b),
+        (Op::FADD | Op::FSUB | Op::FMUL | Op::FDIV | Op::FREM | Op::FMA, Scalar::Float(format), ..) => {
+            B::float(Float::Arithmetic(op, format), &bits)
+        }
+        (Op::FPEXT | Op::FPTRUNC, Scalar::Float(from), Scalar::Float(to), _) => {
+            B::float(Float::Convert { from, to }, &bits)
+        }
+        (Op::UITOFP | Op::SITOFP, _, Scalar::Float(to), [a]) => {
+            meaning.promise(Flags::NNEG, || a.is_negative());
+            B::float(Float::FromInt { signed, to }, &bits)
+        }
+        (Op::FPTOUI | Op::FPTOSI, Scalar::Float(from), Scalar::Int(width), _) => {
+            meaning.poison_if(&B::float(Float::FitsInt { from, signed, width }, &bits).not());
+            B::float(Float::ToInt { from, signed, width }, &bits)
+        }
+        _ => return None,
+    })
+}
+
+/// Calls a function that is generic over the IEEE type, at the type of a format.
+macro_rules! at_format {
+    ($format:expr, $function:ident($($argument:expr),*)) => {
+        match $format {
+            Format::Half => $function::<Half>($($argument),*),
+            Format::BFloat => $function::<BFloat>($($argument),*),
+            Format::Float => $function::<Single>($($argument),*),
+            Format::Double => $function::<Double>($($argument),*),
+        }
+    };
+}
+
+fn arithmetic<F: Ieee>(op: Op, operands: &[&Concrete]) -> u128 {
+    let [a, b, c] = [0, 1, 2].map(|index| F::from_bits(operands.get(index).map_or(0, |operand| operand.value)));
+    let result = match op {
+        Op::FADD => a + b,
+        Op::FSUB => a - b,
+        Op::FMUL => a * b,
+        Op::FDIV => a / b,
+        Op::FREM => a.c_fmod(b),
+        _ => a.mul_add(b, c),
+    };
+    result.value.to_bits()
+}
+
+/// Exact, since quadruple precision holds every value of the other formats.
+fn widen<F: FloatConvert<Quad>>(bits: u128) -> Quad {
+    F::from_bits(bits).convert(&mut false).value
+}
+
+fn narrow<F: Ieee>(wide: Quad) -> u128
+where
+    Quad: FloatConvert<F>,
+{
+    wide.convert(&mut false).value.to_bits()
+}
+
+fn from_int<F: Ieee>(signed: bool, a: Concrete) -> u128 {
+    if signed { F::from_i128(a.signed()) } else { F::from_u128(a.value) }.value.to_bits()
+}
+
+fn to_int(wide: Quad, signed: bool, width: u32) -> Option<u128> {
+    let whole = wide.round_to_integral(Round::TowardZero).value;
+    let magnitude = whole.abs().to_u128(128);
+    let limit = match (signed, whole.is_negative()) {
+        (false, false) => mask(width),
+        (false, true) => 0,
+        (true, negative) => (mask(width) >> 1) + u128::from(negative),
+    };
+    let fits = !magnitude.status.contains(Status::INVALID_OP) && magnitude.value <= limit;
+    fits.then_some(if whole.is_negative() { magnitude.value.wrapping_neg() } else { magnitude.value })
+}
+
+pub(super) fn evaluate(op: Float, operands: &[&Concrete]) -> Concrete {
+    let a = *operands[0];
+    let as_int = |from: Format, signed: bool, width: u32| to_int(at_format!(from, widen(a.value)), signed, width);
+    match op {
+        Float::Arithmetic(op, format) => a.like(at_format!(format, arithmetic(op, operands))),
+        Float::Convert { from, to } => {
+            Concrete::literal(to.width(), at_format!(to, narrow(at_format!(from, widen(a.value)))))
+        }
+        Float::FromInt { signed, to } => Concrete::literal(to.width(), at_format!(to, from_int(signed, a))),
+        Float::ToInt { from, signed, width } => Concrete::literal(width, as_int(from, signed, width).unwrap_or(0)),
+        Float::FitsInt { from, signed, width } => Concrete::truth(as_int(from, signed, width).is_some()),
+    }
+}
+
+fn parse<F: Ieee>(digits: &str, exactly: bool) -> Option<u128> {
+    let parsed = F::from_str_r(digits, Round::NearestTiesToEven).ok()?;
+    let out_of_range = !parsed.value.is_finite() || parsed.value.is_zero() && parsed.status != Status::OK;
+    (!out_of_range && (!exactly || parsed.status == Status::OK)).then(|| parsed.value.to_bits())
+}
+
+/// The bits of the float nearest to a decimal number, unless it is out of range or, with `exactly`, rounded.
+pub fn float_from_digits(format: Format, digits: &str, exactly: bool) -> Option<u128> {
+    at_format!(format, parse(digits, exactly))
+}
