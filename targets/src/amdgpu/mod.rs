@@ -1,0 +1,88 @@
+//! The facts of an AMDGPU function that guards rest on.
+
+mod cpu;
+mod variation;
+
+pub(crate) use cpu::Cpus;
+
+use crate::llvm::function::Definition;
+use cpu::Cpu;
+use patc_dsl::rules;
+use patc_engine::ir::{Function, Types, Value};
+use patc_engine::target::{Target, Variation};
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+/// The most work-items in a group on any CPU.
+const LARGEST_GROUP: u64 = 1024;
+
+pub(crate) struct Amdgpu<'a> {
+    definition: Definition,
+    cpus: &'a Cpus<'a>,
+    cpu: OnceCell<Option<Rc<Cpu>>>,
+    required_size: OnceCell<Option<[u64; 3]>>,
+}
+
+impl<'a> Amdgpu<'a> {
+    pub fn new(definition: Definition, cpus: &'a Cpus) -> Self {
+        Amdgpu { definition, cpus, cpu: OnceCell::new(), required_size: OnceCell::new() }
+    }
+
+    fn cpu(&self) -> Option<&Cpu> {
+        self.cpu.get_or_init(|| self.cpus.of(self.definition)).as_deref()
+    }
+
+    fn required_size(&self) -> Option<[u64; 3]> {
+        *self.required_size.get_or_init(|| self.definition.metadata_numbers("reqd_work_group_size")?.try_into().ok())
+    }
+
+    fn largest_id(&self, dimension: usize) -> Option<u128> {
+        let flat = || self.definition.attribute("amdgpu-flat-work-group-size")?.split_once(',')?.1.trim().parse().ok();
+        let size = self.required_size().map(|size| size[dimension]).or_else(flat).unwrap_or(LARGEST_GROUP);
+        size.checked_sub(1).map(u128::from)
+    }
+}
+
+impl Target for Amdgpu<'_> {
+    fn family(&self) -> Option<rules::Target> {
+        Some(rules::Target::Amdgpu)
+    }
+
+    fn variation(&self, function: &Function, types: &Types, value: Value) -> Variation {
+        variation::of(self.definition, function, types, value)
+    }
+
+    fn bound(&self, function: &Function, call: Value, operand_bound: &dyn Fn(usize) -> u128) -> Option<u128> {
+        match function[call].op.name().strip_prefix("llvm.amdgcn.")? {
+            "workitem.id.x" => self.largest_id(0),
+            "workitem.id.y" => self.largest_id(1),
+            "workitem.id.z" => self.largest_id(2),
+            // Each adds a count of the lanes before this one: among the low 32, or among the high 32.
+            "mbcnt.lo" => operand_bound(1).checked_add(32),
+            "mbcnt.hi" => operand_bound(1).checked_add(31),
+            "wavefrontsize" => Some(64),
+            // The field is at most this wide, as the instruction reads only the width's low bits.
+            "ubfe" if operand_bound(2) < 32 => Some((1 << operand_bound(2)) - 1),
+            _ => None,
+        }
+    }
+
+    fn starts_with_all_lanes(&self) -> bool {
+        let group = self.required_size().and_then(|size| size.into_iter().try_fold(1, u64::checked_mul));
+        let fills_waves = group.zip(self.wave_size()).is_some_and(|(group, wave)| group % u64::from(wave) == 0);
+        let may_be_partial = self.definition.attribute("uniform-work-group-size").is_some_and(|value| value == "false");
+        variation::is_kernel(self.definition) && fills_waves && !may_be_partial
+    }
+
+    fn generation(&self) -> Option<u32> {
+        self.cpu()?.generation
+    }
+
+    fn wave_size(&self) -> Option<u32> {
+        self.cpu()?.wave_size
+    }
+
+    fn feature(&self, name: &str) -> Option<bool> {
+        self.cpu()?.features.get(name).copied()
+    }
+}

@@ -1,0 +1,12 @@
+//! LLVM in and out, and the back ends. This crate knows nothing of rule syntax.
+
+pub mod amdgpu;
+mod llvm;
+mod machine;
+pub mod rewrite;
+mod unit;
+
+pub use inkwell;
+pub use llvm::function::Site;
+pub use llvm::worker;
+pub use unit::{Emit, Request, Unit};

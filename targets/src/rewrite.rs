@@ -1,0 +1,192 @@
+//! Applies rules to every function of a module.
+//!
+//! Functions are mirrored and rewritten on all cores, which only reads the module. Their differences are then
+//! replayed on one thread in the module's order, so the output does not depend on the number of cores.
+
+use crate::amdgpu::{Amdgpu, Cpus};
+use crate::llvm::Handle;
+use crate::llvm::function::{Definition, Site, definitions};
+use crate::llvm::mirror::{Handles, Mirror};
+use crate::llvm::replay::Difference;
+use crate::llvm::worker::STACK_BYTES;
+use crate::machine;
+use anyhow::{Context, anyhow};
+use inkwell::llvm_sys::prelude::LLVMValueRef;
+use inkwell::module::Module;
+use patc_dsl::diagnostic::Span;
+use patc_dsl::rules;
+use patc_engine::analysis::Analysed;
+use patc_engine::ir::Value;
+use patc_engine::rewrite::{Fault, Options, Rewriter, RuleSet};
+use patc_engine::target::{Annotations, Target, Unknown};
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+
+/// Fewer functions than this for each thread do not repay starting it.
+const FUNCTIONS_PER_THREAD: usize = 16;
+/// The most faults that are described in one function, since printing an instruction takes as long as printing all.
+const MOST_FAULTS: usize = 20;
+
+pub struct Job<'a> {
+    pub rules: &'a RuleSet,
+    pub options: &'a Options,
+    /// The promises that hold in every function.
+    pub assumed: &'a [String],
+    /// With [`Options::log`], this is told each rewrite's rule and original instruction, before its function is edited.
+    pub observer: Option<&'a (dyn Fn(usize, LLVMValueRef) + Sync)>,
+}
+
+#[derive(Default)]
+pub struct Report {
+    /// How often each rule fired.
+    pub fires: Vec<u64>,
+    /// The expressions whose number was too large, which abandons an attempt.
+    pub oversized: BTreeSet<Span>,
+    /// If there are any, the module is as it was.
+    pub faults: Vec<(Fault, Site)>,
+    pub(crate) changed: Vec<Definition>,
+}
+
+struct FunctionAnnotations<'a> {
+    definition: Definition,
+    handles: &'a Handles,
+    assumed: &'a [String],
+}
+
+impl Annotations for FunctionAnnotations<'_> {
+    fn range(&self, value: Value) -> Option<(u128, u128)> {
+        self.handles[value]?.range()
+    }
+
+    fn has_loop_hint(&self, terminator: Value, prefix: &str) -> bool {
+        self.handles[terminator].is_some_and(|latch| latch.has_loop_hint(prefix))
+    }
+
+    fn is_assumed(&self, promise: &str) -> bool {
+        self.assumed.iter().any(|assumed| assumed == promise)
+            || self
+                .definition
+                .attribute(&format!("patc-{promise}"))
+                .is_some_and(|value| !["false", "0"].contains(&&*value))
+    }
+}
+
+/// Logical SPIR-V, of which no facts are known.
+struct Spirv;
+
+impl Target for Spirv {
+    fn family(&self) -> Option<rules::Target> {
+        Some(rules::Target::Spirv)
+    }
+}
+
+/// What the threads share.
+struct Work<'a> {
+    job: &'a Job<'a>,
+    functions: Vec<Definition>,
+    triple: String,
+    cpu: Option<&'a str>,
+    next: AtomicUsize,
+    /// Set at the first fault. Every function before it has been taken by then, so the first is always found.
+    stop: AtomicBool,
+}
+
+enum Outcome {
+    Changed(Option<Difference>, Vec<(usize, Handle)>),
+    Faulty(Vec<(Fault, Site)>),
+}
+
+impl Work<'_> {
+    fn take_functions(&self) -> (Report, Vec<(usize, Outcome)>) {
+        let (mut rewriter, mut outcomes) = (Rewriter::new(self.job.rules, self.job.options), Vec::new());
+        let (mut mirror, cpus) = (None, Cpus::new(&self.triple, self.cpu));
+        while !self.stop.load(Ordering::Relaxed)
+            && let index = self.next.fetch_add(1, Ordering::Relaxed)
+            && let Some(&definition) = self.functions.get(index)
+        {
+            let mirror = mirror.get_or_insert_with(|| Mirror::new(definition));
+            outcomes.extend(self.function(definition, mirror, &mut rewriter, &cpus).map(|outcome| (index, outcome)));
+        }
+        (Report { fires: rewriter.fires, oversized: rewriter.oversized, ..Report::default() }, outcomes)
+    }
+
+    fn function(
+        &self,
+        definition: Definition,
+        mirror: &mut Mirror,
+        rewriter: &mut Rewriter,
+        cpus: &Cpus,
+    ) -> Option<Outcome> {
+        // In a `strictfp` function even a new `fadd` would be wrong.
+        if ["optnone", "strictfp"].iter().any(|attribute| definition.has_attribute(None, attribute)) {
+            return None;
+        }
+        let (function, types, handles) = mirror.load(definition);
+        let target: &dyn Target = match machine::family(&self.triple) {
+            Some(rules::Target::Amdgpu) => &Amdgpu::new(definition, cpus),
+            Some(rules::Target::Spirv) => &Spirv,
+            None => &Unknown,
+        };
+        let annotations = FunctionAnnotations { definition, handles, assumed: self.job.assumed };
+        let mut ir = Analysed::new(function, types, target, &annotations);
+        match rewriter.run(&mut ir) {
+            Ok(changed) => changed.then(|| {
+                let unreachable = ir.function.blocks().filter(|&block| !ir.flow.is_reachable(block));
+                let order = ir.flow.order.iter().copied().chain(unreachable);
+                let log = rewriter.log.iter().filter_map(|&(rule, site)| Some((rule, handles[site]?))).collect();
+                Outcome::Changed(Difference::new(ir.function, ir.types, handles, order), log)
+            }),
+            Err(faults) => {
+                self.stop.store(true, Ordering::Relaxed);
+                let describe =
+                    |(fault, at): (Fault, Value)| Some((fault, handles[ir.function.site(at)]?.site(definition)));
+                Some(Outcome::Faulty(faults.into_iter().filter_map(describe).take(MOST_FAULTS).collect()))
+            }
+        }
+    }
+}
+
+/// `cpu` is for the functions that name none.
+pub fn rewrite(module: &Module, cpu: Option<&str>, job: &Job) -> anyhow::Result<Report> {
+    let (functions, triple) = (definitions(module), module.get_triple().as_str().to_string_lossy().into_owned());
+    // A limit counts rewrites in the module's order.
+    let wanted = if job.options.limit.is_some() { 1 } else { functions.len() / FUNCTIONS_PER_THREAD };
+    let threads = if wanted > 1 { std::thread::available_parallelism().map_or(1, usize::from).min(wanted) } else { 1 };
+    let work = Work { job, functions, triple, cpu, next: AtomicUsize::new(0), stop: AtomicBool::new(false) };
+    let shares = std::thread::scope(|scope| {
+        let spawn =
+            || std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || work.take_functions());
+        let running = (0..threads).map(|_| spawn()).collect::<Result<Vec<_>, _>>().context("cannot start a thread")?;
+        running
+            .into_iter()
+            .map(|thread| thread.join().map_err(|_| anyhow!("a fault in patc itself")))
+            .collect::<anyhow::Result<Vec<_>>>()
+    })?;
+    let mut report = Report { fires: vec![0; job.rules.program.rules.len()], ..Report::default() };
+    let mut outcomes = Vec::new();
+    for (share, found) in shares {
+        report.fires.iter_mut().zip(share.fires).for_each(|(total, fires)| *total += fires);
+        report.oversized.extend(share.oversized);
+        outcomes.extend(found);
+    }
+    outcomes.sort_unstable_by_key(|(index, outcome)| (matches!(outcome, Outcome::Changed(..)), *index));
+    for (index, outcome) in outcomes {
+        let function = work.functions[index];
+        match outcome {
+            Outcome::Faulty(faults) => return Ok(Report { faults, ..report }),
+            Outcome::Changed(difference, log) => {
+                if let Some(observer) = job.observer {
+                    log.into_iter().for_each(|(rule, site)| observer(rule, site.raw()));
+                }
+                let difference =
+                    difference.with_context(|| format!("a fault in patc itself, in `{}`", function.name()))?;
+                let refused = |op| {
+                    anyhow!("in function `{}`, a rule built `{op:?}` with types that LLVM refuses", function.name())
+                };
+                difference.replay(function).map_err(refused)?;
+                report.changed.push(function);
+            }
+        }
+    }
+    Ok(report)
+}
