@@ -1,0 +1,5 @@
+//! The bundled rules are embedded, so a change to one must rebuild the crate.
+
+fn main() {
+    println!("cargo::rerun-if-changed=patterns");
+}

@@ -1,0 +1,41 @@
+use super::{Outcome, colour};
+use crate::rules::Loaded;
+use crate::{compiled, files};
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+/// Compile rules to a .patb file that loads quickly, or draw their automaton
+#[derive(clap::Args)]
+pub struct Args {
+    /// Files, folders, compiled .patb files or bundled names such as `std`
+    #[arg(required = true)]
+    rules: Vec<PathBuf>,
+    /// Where to write; `-` is standard output
+    #[arg(short, long, value_name = "OUT", default_value = "-")]
+    output: PathBuf,
+    /// What to write [default: `dot` if OUT ends in .dot, else `patb`]
+    #[arg(long)]
+    emit: Option<Form>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Form {
+    /// The compiled rules, with their sources
+    Patb,
+    /// The automaton, for Graphviz
+    Dot,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let Loaded { sources, rules } = Loaded::new(&args.rules, colour())?;
+    let by_name =
+        if args.output.extension().is_some_and(|extension| extension == "dot") { Form::Dot } else { Form::Patb };
+    let bytes = match args.emit.unwrap_or(by_name) {
+        Form::Dot => rules.automaton.to_dot(&rules.program.rules).into_bytes(),
+        Form::Patb if files::is_standard(&args.output) && std::io::stdout().is_terminal() => {
+            anyhow::bail!("compiled rules are binary; name a file with `-o rules.patb`")
+        }
+        Form::Patb => compiled::write(&sources, &rules)?,
+    };
+    files::write(&args.output, &bytes).map(|()| true)
+}

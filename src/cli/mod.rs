@@ -1,0 +1,91 @@
+//! The `patc` command. Each subcommand is a module with its `Args` and a `run`.
+//!
+//! Exit status: 0 success; 1 a fault in the rules or the input; 2 wrong usage.
+
+mod check;
+mod compile;
+mod list;
+mod opt;
+mod test;
+mod validate;
+mod verify;
+
+use crate::files;
+use crate::rules::Drawn;
+use clap::{Parser, Subcommand};
+use patc_targets::worker::STACK_BYTES;
+use std::io::{IsTerminal, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+/// A declarative peephole engine for GPU compilers
+#[derive(Parser)]
+#[command(name = "patc", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Opt(opt::Args),
+    Check(check::Args),
+    Compile(compile::Args),
+    Test(test::Args),
+    Verify(verify::Args),
+    List(list::Args),
+}
+
+/// Whether what was asked for turned out well. A command has already said why not.
+type Outcome = anyhow::Result<bool>;
+
+impl Command {
+    fn run(self) -> Outcome {
+        match self {
+            Command::Opt(args) => opt::run(&args),
+            Command::Check(args) => check::run(&args),
+            Command::Compile(args) => compile::run(&args),
+            Command::Test(args) => test::run(&args),
+            Command::Verify(args) => verify::run(&args),
+            Command::List(args) => list::run(&args),
+        }
+    }
+}
+
+/// Whether messages may have colour.
+fn colour() -> bool {
+    std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+/// Writes to standard output. Unlike `print!`, it does not panic when the pipe is closed.
+fn print(text: &str) -> anyhow::Result<()> {
+    files::write(Path::new("-"), text.as_bytes())
+}
+
+/// Writes to standard error, where a failure has nowhere to be reported.
+fn say(text: &str) {
+    let _ = std::io::stderr().write_all(text.as_bytes());
+}
+
+/// An error as it is shown, with its heading.
+fn message(error: &anyhow::Error) -> String {
+    let text = format!("{error:#}");
+    // A drawing has its own heading, and comes back from a worker as plain text.
+    let has_heading = error.is::<Drawn>() || text.starts_with("error: ") || text.starts_with('\u{1b}');
+    format!("{}{text}\n", if has_heading { "" } else { "error: " })
+}
+
+pub fn main() -> ExitCode {
+    // `llc` spells these with one dash.
+    let long = |word: std::ffi::OsString| match word.to_str() {
+        Some(flag) if flag.starts_with("-mtriple") || flag.starts_with("-mcpu") => format!("-{flag}").into(),
+        _ => word,
+    };
+    let command = Cli::parse_from(std::env::args_os().map(long)).command;
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| command.run());
+    let outcome = thread.map_err(anyhow::Error::from).and_then(|thread| thread.join().unwrap_or(Ok(false)));
+    match outcome.inspect_err(|error| say(&message(error))) {
+        Ok(true) => ExitCode::SUCCESS,
+        _ => ExitCode::FAILURE,
+    }
+}

@@ -1,0 +1,134 @@
+use super::{Outcome, colour, say};
+use crate::files;
+use crate::rules::Loaded;
+use patc_engine::rewrite::Options;
+use patc_targets::inkwell::context::Context;
+use patc_targets::rewrite::{Job, Report};
+use patc_targets::{Emit, Request, Unit, worker};
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::time::Instant;
+
+/// Apply rules to LLVM IR, and write IR, assembly or an object
+#[derive(clap::Args)]
+pub struct Args {
+    /// A .ll or .bc file; `-` is standard input
+    input: PathBuf,
+    /// Where to write; `-` is standard output
+    #[arg(short, long, value_name = "OUT", default_value = "-")]
+    output: PathBuf,
+    /// A file, a folder, a compiled .patb file or a bundled name such as `std.amdgpu`; repeatable
+    #[arg(short = 'p', long, default_value = "std")]
+    rules: Vec<PathBuf>,
+    /// What to write [default: by OUT's extension, else `llvm`]
+    #[arg(long)]
+    emit: Option<Form>,
+    /// The target triple, in place of the module's; also `-mtriple`
+    #[arg(long, alias = "mtriple")]
+    triple: Option<String>,
+    /// The CPU of each function that names none; also `-mcpu`
+    #[arg(long, alias = "mcpu")]
+    cpu: Option<String>,
+    /// An LLVM pipeline to run after the rules, such as `loop-unroll`
+    #[arg(long, value_name = "PIPELINE")]
+    llvm_passes: Option<String>,
+    /// Promise something that rules ask about with `assumed`; repeatable
+    #[arg(long, value_name = "NAME")]
+    assume: Vec<String>,
+    /// Skip a rule; repeatable
+    #[arg(long, value_name = "RULE")]
+    disable: Vec<String>,
+    /// Stop after N rewrites, to find the one at fault
+    #[arg(long, value_name = "N")]
+    limit: Option<u64>,
+    /// Check a SPIR-V binary with the `spirv-val` on the path before writing it
+    #[arg(long)]
+    validate: bool,
+    /// Show how often each rule fired
+    #[arg(long)]
+    stats: bool,
+    /// Show the seconds that each phase took
+    #[arg(long)]
+    time: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Form {
+    /// LLVM IR as text (.ll)
+    Llvm,
+    /// LLVM bitcode (.bc)
+    Bc,
+    /// Assembly, or SPIR-V as text (.s)
+    Asm,
+    /// An object file, or a SPIR-V binary (.o, .spv)
+    Obj,
+}
+
+impl Args {
+    fn emit(&self) -> Emit {
+        match (self.emit, self.output.extension().and_then(|extension| extension.to_str())) {
+            (Some(Form::Bc), _) | (None, Some("bc")) => Emit::Bitcode,
+            (Some(Form::Asm), _) | (None, Some("s" | "spvasm")) => Emit::Assembly,
+            (Some(Form::Obj), _) | (None, Some("o" | "spv")) => Emit::Object,
+            _ => Emit::Llvm,
+        }
+    }
+
+    fn timed<T>(&self, phase: &str, work: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
+        let start = Instant::now();
+        let result = work()?;
+        if self.time {
+            say(&format!("{phase} {:.6}\n", start.elapsed().as_secs_f64()));
+        }
+        Ok(result)
+    }
+
+    fn read<'c>(&'c self, context: &'c Context) -> anyhow::Result<Unit<'c>> {
+        let mut bytes = files::read(&self.input, u64::MAX)?;
+        // Without a mark, the bytes go to LLVM untouched: a string in a module need not be UTF-8.
+        if encoding_rs::Encoding::for_bom(&bytes).is_some() {
+            bytes = files::decode(&bytes).into_bytes();
+        }
+        let name = if files::is_standard(&self.input) { "<stdin>".into() } else { self.input.to_string_lossy() };
+        let request = Request { triple: self.triple.as_deref(), cpu: self.cpu.as_deref(), emit: self.emit() };
+        Unit::read(context, bytes, &name, request)
+    }
+
+    /// All that involves LLVM.
+    fn compile(&self, loaded: &Loaded, options: &Options) -> anyhow::Result<Vec<u8>> {
+        // The worker ends right after, which frees these faster than LLVM can.
+        let context = Box::leak(Box::new(Context::create()));
+        let unit = Box::leak(Box::new(self.timed("read", || self.read(context))?));
+        let job = Job { rules: &loaded.rules, options, assumed: &self.assume, observer: None };
+        let report = self.timed("rewrite", || unit.rewrite(&job))?;
+        say(&loaded.judge(&report, colour())?);
+        if self.stats {
+            say(&fires(loaded, &report));
+        }
+        self.timed("write", || {
+            self.llvm_passes.as_deref().map(|pipeline| unit.run_passes(pipeline)).transpose()?;
+            unit.emit()
+        })
+    }
+}
+
+/// A line for each rule that fired, in load order.
+fn fires(loaded: &Loaded, report: &Report) -> String {
+    let fired = loaded.rules.program.rules.iter().zip(&report.fires).filter(|(_, fires)| **fires > 0);
+    fired.map(|(rule, fires)| format!("{} {fires}\n", rule.name)).collect()
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let is_binary = matches!(args.emit(), Emit::Bitcode | Emit::Object);
+    if is_binary && files::is_standard(&args.output) && std::io::stdout().is_terminal() {
+        anyhow::bail!("the output is binary; name a file with `-o`");
+    }
+    let loaded = args.timed("rules", || Loaded::new(&args.rules, colour()))?;
+    let options = Options { disabled: loaded.select(&args.disable)?, limit: args.limit, ..Options::default() };
+    say(&loaded.unasked(&args.assume));
+    let output = worker::isolate(|| args.compile(&loaded, &options))?;
+    if args.validate {
+        super::validate::run(&output)?;
+    }
+    files::write(&args.output, &output).map(|()| true)
+}

@@ -1,0 +1,133 @@
+//! Finds and loads the rules that a user names: files, folders, compiled files and bundled names.
+
+use crate::{bundled, compiled, files};
+use anyhow::{Context, anyhow, bail};
+use patc_dsl::diagnostic::{Diagnostics, nearest};
+use patc_dsl::limits;
+use patc_dsl::load::{Library, Source, Sources};
+use patc_dsl::syntax::Import;
+use patc_engine::rewrite::RuleSet;
+use std::collections::HashMap;
+use std::path::Path;
+
+/// The most bytes in a compiled file.
+const COMPILED_BYTES: u64 = 1 << 30;
+
+/// Rules that have no errors, with the text that messages about them point into.
+pub struct Loaded {
+    pub sources: Sources,
+    pub rules: RuleSet,
+}
+
+/// Where `use` lines lead: within a compiled file's own sources, to the bundled files, or to the disk.
+#[derive(Default)]
+pub struct Files {
+    /// By identity, what each file that came in a compiled file uses.
+    stored: HashMap<String, Vec<(Import, Source)>>,
+}
+
+/// A rule file on disk. Its identity is its real path, if it has one; a pipe has not.
+pub fn source(path: &Path, bytes: &[u8]) -> Source {
+    let identity = std::fs::canonicalize(path).unwrap_or_else(|_| Path::new(".").join(path));
+    Source {
+        identity: identity.to_string_lossy().into_owned(),
+        name: path.display().to_string(),
+        text: files::decode(bytes),
+    }
+}
+
+/// Reads enough to tell that a file is past the limit, even in UTF-16.
+pub fn read_source(path: &Path) -> anyhow::Result<Source> {
+    Ok(source(path, &files::read(path, 2 * limits::FILE_BYTES as u64 + 4)?))
+}
+
+impl Library for Files {
+    fn import(&self, from: &Source, import: &Import) -> Result<Source, String> {
+        if let Some(stored) = self.stored.get(&from.identity) {
+            let used = stored.iter().find(|used| used.0 == *import);
+            return used.map(|used| used.1.clone()).ok_or_else(|| "the compiled file lacks this source".to_owned());
+        }
+        match import {
+            Import::Bundled(name) => (bundled::find(name)?.into_iter().find(|file| file.name == *name))
+                .ok_or_else(|| format!("`{name}` is a folder, and `use` takes a file")),
+            Import::Relative(path) => {
+                let folder = Path::new(&from.name).parent().unwrap_or(Path::new(""));
+                read_source(&folder.join(path)).map_err(|error| format!("{error:#}"))
+            }
+        }
+    }
+}
+
+impl Files {
+    /// The files that `name` stands for; and, for a file compiled by this build, its rules ready made.
+    fn find(&mut self, name: &Path) -> anyhow::Result<(Vec<Source>, Option<Loaded>)> {
+        if let Some(dotted) = name.to_str().filter(|name| bundled::looks_bundled(name)) {
+            match bundled::find(dotted) {
+                Ok(sources) => return Ok((sources, None)),
+                Err(why) if !name.exists() && !dotted.ends_with(".pat") => bail!(why),
+                Err(_) => {}
+            }
+        }
+        if name.is_dir() {
+            let paths = files::under(name, &["pat"])?;
+            anyhow::ensure!(!paths.is_empty(), "there are no .pat files in {}", name.display());
+            return Ok((paths.iter().map(|path| read_source(path)).collect::<anyhow::Result<Vec<Source>>>()?, None));
+        } else if name.extension().is_none_or(|extension| extension != "patb") {
+            return Ok((vec![read_source(name)?], None));
+        }
+        let read = compiled::read(&files::read(name, COMPILED_BYTES)?);
+        let (mut sources, rules) = read.with_context(|| format!("cannot load {}", name.display()))?;
+        for (index, file) in sources.files.iter_mut().enumerate() {
+            file.source.identity = format!("{}#{index}", name.display());
+        }
+        let source = |file: u32| sources.files[file as usize].source.clone();
+        for file in &sources.files {
+            let used = file.imports.iter().map(|(import, used)| (import.clone(), source(*used)));
+            self.stored.insert(file.source.identity.clone(), used.collect());
+        }
+        let roots = sources.roots.iter().map(|&root| source(root)).collect();
+        Ok((roots, rules.map(|rules| Loaded { sources, rules })))
+    }
+}
+
+/// Faults in rule files, already drawn with their source lines.
+#[derive(Debug)]
+pub struct Drawn(pub String);
+
+impl std::fmt::Display for Drawn {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(self.0.trim_end())
+    }
+}
+
+impl std::error::Error for Drawn {}
+
+impl Loaded {
+    /// Loads rules in the order named. Faults in them come as a [`Drawn`] error.
+    pub fn new(names: &[impl AsRef<Path>], colour: bool) -> anyhow::Result<Loaded> {
+        let (mut library, mut roots) = (Files::default(), Vec::new());
+        for name in names {
+            match library.find(name.as_ref())? {
+                (_, Some(ready)) if names.len() == 1 => return Ok(ready),
+                (sources, _) => roots.extend(sources),
+            }
+        }
+        let analysis = patc_dsl::analyse(roots, &library);
+        Loaded::refuse_errors(&analysis.diagnostics, &analysis.sources, colour)?;
+        Ok(Loaded { sources: analysis.sources, rules: RuleSet::new(analysis.program) })
+    }
+
+    fn refuse_errors(diagnostics: &Diagnostics, sources: &Sources, colour: bool) -> Result<(), Drawn> {
+        if diagnostics.has_errors() { Err(Drawn(diagnostics.render(sources, colour))) } else { Ok(()) }
+    }
+
+    /// For each rule, whether it has one of these names. A name that no rule has is an error.
+    pub fn select(&self, names: &[String]) -> anyhow::Result<Vec<bool>> {
+        let all = || self.rules.program.rules.iter().map(|rule| rule.name.as_str());
+        if let Some(unknown) = names.iter().find(|name| !all().any(|known| known == *name)) {
+            let help = nearest(unknown, all()).map_or(String::new(), |near| format!("; did you mean `{near}`?"));
+            return Err(anyhow!("no rule that is loaded is named `{unknown}`{help}"));
+        }
+        Ok(all().map(|name| names.iter().any(|wanted| wanted == name)).collect())
+    }
+}
