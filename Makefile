@@ -6,7 +6,7 @@ BUILD_PACKAGES := build-essential llvm-22-dev
 DEMO_PACKAGES := $(BUILD_PACKAGES) clang-22
 TEST_PACKAGES := $(DEMO_PACKAGES) lld-22 llvm-22-tools libclc-22 z3 cvc5 spirv-tools mesa-vulkan-drivers libvulkan1
 
-.PHONY: build test demo
+.PHONY: build test demo bench
 
 build:
 	tools/need-packages $(BUILD_PACKAGES)
@@ -23,3 +23,8 @@ demo:
 	tools/need-packages $(DEMO_PACKAGES)
 	cargo build --locked --release
 	tools/demo target/release/patc
+
+bench:
+	tools/need-packages $(TEST_PACKAGES) mlir-22-tools time
+	cargo build --locked --release
+	cargo run --locked --release --example bench
