@@ -32,6 +32,9 @@ def step(lane, k) = if k == 0 then lane else if lane is 0 then k else add(lane, 
 /// The bits below the byte at `offset` in its lane. AMDGPU is little-endian.
 def bits_below(offset, E) = resize(shl(and(offset, size_of(E) - 1), 3), int(width(E)))
 def as_bits(x) = bitcast(x): int(width(x) * lanes(x))
+/// A lane with `byte` in each of its bytes.
+def repeated(byte, E) =
+    if byte is 0 && E is ptr(_) then null: E else bitcast(mul(resize(byte, int(width(E))), low_bits(width(E)) / 255)): E
 
 /// An array of at most `words_in_one_array()` becomes a vector, if an arm takes each of its uses.
 /// It saves the scratch memory, or the LDS, that LLVM would use for the whole array.
@@ -77,6 +80,27 @@ rule alloca_to_vector for amdgpu {
             let kept = and(word, not(shl(low_bits(8 * store_size(U)), by)))
             => v = insertelement(v, bitcast(or(kept, shl(zext(as_bits(freeze(x))), by))), index(o, E)),
 
+        // A pointer among integers, or the reverse, is left in memory: a cast would lose what it points into.
+
+        llvm.memset(address(slot, o), byte, const length, false)
+            if whole(o, E) && whole(length, E) && unsigned(length) <= size_of(T)
+            => v = fill(v, index(o, E), repeated(byte, E), unsigned(length) / lane),
+        llvm.{memcpy, memmove}(address(slot, d), address(slot, s), const length, false)
+            if whole(d, E) && whole(s, E) && whole(length, E) && unsigned(length) <= size_of(T)
+            => v = copy(v, index(d, E), v, index(s, E), unsigned(length) / lane),
+        llvm.{memcpy, memmove}(address(slot, d), source, const length, false)
+            let k = unsigned(length) / lane
+            if whole(d, E) && whole(length, E) && 0 < k && k <= n
+            => v = copy(v, index(d, E), load(source): vector(k, E), 0, k),
+        llvm.{memcpy, memmove}(target, address(slot, s), const length, false)
+            let k = unsigned(length) / lane
+            if whole(s, E) && whole(length, E) && 0 < k && k <= n
+            => store(copy(poison: vector(k, E), 0, v, index(s, E), k), target),
+
+        // Inside the array, pointers are ordered as their offsets are.
+        icmp[p @ (eq | ne | ult | ule | ugt | uge)](a @ address(slot, i), b @ address(slot, j))
+            if stays_inbounds(a) && stays_inbounds(b) || (p == eq || p == ne) && width(a) == width(i)
+            => icmp[p](i, j),
         llvm.lifetime.{start, end}(slot) => erase,
     }
 }

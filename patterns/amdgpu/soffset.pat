@@ -59,3 +59,80 @@ rule sink_uniform_addend for amdgpu {
     if assumed("buffer-in-bounds") || is_checked_whole() || is_in_bounds(rsrc, end)
     => access with { voffset: d, soffset: plus(soffset, u) }
 }
+
+// The rest splits an addend out of a deeper expression, one addend at a time.
+
+pattern scaled(x) = {shl, mul}(x, const _)
+/// Triton turns a lane off by giving it an offset past the end of the buffer.
+pattern masked(offset, idle) = select(_, offset, const idle) | select(_, const idle, offset)
+
+/// How many operations may lie between an offset and the addend.
+def reach() = 4
+def moves(x) = uniform(x) && !(x is const _)
+/// Whether an addend that moves is `x` itself, or lies at most `k` sums and scalings below it.
+def leads(x, k) = moves(x) || k > 0 && x is (sum(a, _) | scaled(a)) && leads(a, k - 1)
+
+/// That addend, scaled as `x` scales it.
+def addend(x, k) =
+    if moves(x) then x
+    else if x is {op: shl, mul}(a, const c) then op(addend(a, k - 1), c)
+    else if x is sum(a, _) && leads(a, k - 1) then addend(a, k - 1)
+    else poison
+
+/// `x`, less that addend.
+def remainder(x, k) =
+    if x is {op: shl, mul}(a, const c) then op(remainder(a, k - 1), c)
+    else if x is sum(a, b) && leads(a, k - 1) then (if moves(a) then b else add(remainder(a, k - 1), b))
+    else poison
+
+def factor(x) = if x is shl(_, const c) then 1 << min(unsigned(c), 32) else if x is mul(_, const c) then unsigned(c) else 1
+
+/// Whether no operation on the way to the addend wraps.
+def is_exact(x, k) =
+    if moves(x) then true
+    else if x is scaled(a) then
+        (x is {shl, mul}[nuw](_, _) || max_unsigned(a) * factor(x) < 1 << 32) && is_exact(a, k - 1)
+    else x is sum(a, b) && leads(a, k - 1) && (x is (add[nuw](_, _) | or(_, _)) || never_wraps(a, b)) && is_exact(a, k - 1)
+
+/// Whether a term, times `scale`, may be what `buffer-offsets-non-negative` promises. A negative constant is not.
+def may_be_small(x, scale) =
+    min_unsigned(x) * scale < 1 << 31 && !(x is add(_, const c) && unsigned(c) * scale >= 1 << 31)
+
+/// Whether that holds of every term on the way to the addend.
+def all_may_be_small(x, k, scale) =
+    if moves(x) then may_be_small(x, scale)
+    else if x is scaled(a) then all_may_be_small(a, k - 1, scale * factor(x))
+    else if x is sum(a, b) && leads(a, k - 1) then may_be_small(b, scale) && all_may_be_small(a, k - 1, scale)
+    else false
+
+def is_promised_small(x, soffset) =
+    assumed("buffer-offsets-non-negative") && may_be_small(soffset, 1) && all_may_be_small(x, reach(), 1)
+
+/// As `sink_uniform_addend`, for an addend under sums, shifts and constant factors, or one that only a promise bounds.
+rule sink_nested_addend for amdgpu {
+    access @ raw_access(T, rsrc, voffset, soffset, const aux)
+    if divergent(voffset) && uniform(soffset) && leads(voffset, reach())
+    if is_unswizzled(rsrc, aux)
+    let u = addend(voffset, reach())
+    if is_exact(voffset, reach()) && never_wraps(soffset, u) || is_promised_small(voffset, soffset)
+    let end = max_unsigned(voffset) + max_unsigned(soffset) + bytes_touched(access, T)
+    if assumed("buffer-in-bounds") || is_checked_whole() || is_in_bounds(rsrc, end)
+    => access with { voffset: remainder(voffset, reach()), soffset: plus(soffset, u) }
+}
+
+/// As `sink_nested_addend`, under a mask. The idle lanes keep their offset, and must stay out of bounds once
+/// `soffset` is added to it: so it is past the buffer's end, and leaves room below 2^32 for the promised 2^31.
+rule sink_masked_addend for amdgpu {
+    access @ raw_access(T, rsrc, voffset @ masked(offset, idle), soffset, const aux)
+    if divergent(offset) && uniform(soffset) && leads(offset, reach())
+    if is_promised_small(offset, soffset) && is_unswizzled(rsrc, aux)
+    if rsrc is descriptor(_, records, _) && max_unsigned(records) <= unsigned(idle) && unsigned(idle) <= 1 << 31
+    let end = max_unsigned(offset) + max_unsigned(soffset) + bytes_touched(access, T)
+    if assumed("buffer-in-bounds") || is_checked_whole() || is_in_bounds(rsrc, end)
+    if voffset is select(mask, first, _)
+    let rest = remainder(offset, reach())
+    => access with {
+        voffset: if first == offset then select(mask, rest, idle) else select(mask, idle, rest),
+        soffset: plus(soffset, addend(offset, reach())),
+    }
+}

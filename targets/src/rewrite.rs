@@ -38,6 +38,8 @@ pub struct Job<'a> {
 
 #[derive(Default)]
 pub struct Report {
+    /// Which `for` rules applied.
+    pub family: Option<rules::Target>,
     /// How often each rule fired.
     pub fires: Vec<u64>,
     /// The expressions whose number was too large, which abandons an attempt.
@@ -162,7 +164,8 @@ pub fn rewrite(module: &Module, cpu: Option<&str>, job: &Job) -> anyhow::Result<
             .map(|thread| thread.join().map_err(|_| anyhow!("a fault in patc itself")))
             .collect::<anyhow::Result<Vec<_>>>()
     })?;
-    let mut report = Report { fires: vec![0; job.rules.program.rules.len()], ..Report::default() };
+    let (family, fires) = (machine::family(&work.triple), vec![0; job.rules.program.rules.len()]);
+    let mut report = Report { family, fires, ..Report::default() };
     let mut outcomes = Vec::new();
     for (share, found) in shares {
         report.fires.iter_mut().zip(share.fires).for_each(|(total, fires)| *total += fires);

@@ -1,6 +1,9 @@
+mod kernels;
+
 use super::{Outcome, colour, say};
 use crate::files;
 use crate::rules::Loaded;
+use patc_dsl::rules::Target;
 use patc_engine::rewrite::Options;
 use patc_targets::inkwell::context::Context;
 use patc_targets::rewrite::{Job, Report};
@@ -83,32 +86,54 @@ impl Args {
         Ok(result)
     }
 
-    fn read<'c>(&'c self, context: &'c Context) -> anyhow::Result<Unit<'c>> {
-        let mut bytes = files::read(&self.input, u64::MAX)?;
+    fn input_bytes(&self) -> anyhow::Result<Vec<u8>> {
+        let bytes = files::read(&self.input, u64::MAX)?;
         // Without a mark, the bytes go to LLVM untouched: a string in a module need not be UTF-8.
-        if encoding_rs::Encoding::for_bom(&bytes).is_some() {
-            bytes = files::decode(&bytes).into_bytes();
-        }
+        Ok(if encoding_rs::Encoding::for_bom(&bytes).is_some() { files::decode(&bytes).into_bytes() } else { bytes })
+    }
+
+    /// The worker ends right after its job, which frees a module faster than LLVM can.
+    fn read(&self, bytes: Vec<u8>, emit: Emit) -> anyhow::Result<&mut Unit<'_>> {
         let name = if files::is_standard(&self.input) { "<stdin>".into() } else { self.input.to_string_lossy() };
-        let request = Request { triple: self.triple.as_deref(), cpu: self.cpu.as_deref(), emit: self.emit() };
-        Unit::read(context, bytes, &name, request)
+        let request = Request { triple: self.triple.as_deref(), cpu: self.cpu.as_deref(), emit };
+        Ok(Box::leak(Box::new(Unit::read(Box::leak(Box::new(Context::create())), bytes, &name, request)?)))
+    }
+
+    fn write(&self, unit: &mut Unit) -> anyhow::Result<Vec<u8>> {
+        self.llvm_passes.as_deref().map(|pipeline| unit.run_passes(pipeline)).transpose()?;
+        unit.emit()
     }
 
     /// All that involves LLVM.
     fn compile(&self, loaded: &Loaded, options: &Options) -> anyhow::Result<Vec<u8>> {
-        // The worker ends right after, which frees these faster than LLVM can.
-        let context = Box::leak(Box::new(Context::create()));
-        let unit = Box::leak(Box::new(self.timed("read", || self.read(context))?));
+        let compares_kernels = self.stats && matches!(self.emit(), Emit::Assembly | Emit::Object);
+        let (unit, original) = self.timed("read", || {
+            let bytes = self.input_bytes()?;
+            let original = compares_kernels.then(|| bytes.clone());
+            Ok((self.read(bytes, self.emit())?, original))
+        })?;
         let job = Job { rules: &loaded.rules, options, assumed: &self.assume, observer: None };
         let report = self.timed("rewrite", || unit.rewrite(&job))?;
         say(&loaded.judge(&report, colour())?);
         if self.stats {
             say(&fires(loaded, &report));
         }
-        self.timed("write", || {
-            self.llvm_passes.as_deref().map(|pipeline| unit.run_passes(pipeline)).transpose()?;
-            unit.emit()
-        })
+        let output = self.timed("write", || self.write(unit))?;
+        if let Some(original) = original.filter(|_| report.family == Some(Target::Amdgpu)) {
+            say(&self.compare_kernels(original, &job, &output)?);
+        }
+        Ok(output)
+    }
+
+    fn compare_kernels(&self, original: Vec<u8>, job: &Job, output: &[u8]) -> anyhow::Result<String> {
+        let after = if self.emit() == Emit::Assembly {
+            output.to_vec()
+        } else {
+            let unit = self.read(original.clone(), Emit::Assembly)?;
+            unit.rewrite(job).and_then(|_| self.write(unit))?
+        };
+        let before = self.write(self.read(original, Emit::Assembly)?)?;
+        Ok(kernels::compare(&String::from_utf8_lossy(&before), &String::from_utf8_lossy(&after)))
     }
 }
 
