@@ -5,6 +5,7 @@
 pub mod builtins;
 mod check;
 pub mod diagnostic;
+pub mod format;
 pub mod limits;
 pub mod load;
 pub mod modifiers;

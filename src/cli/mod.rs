@@ -4,6 +4,7 @@
 
 mod check;
 mod compile;
+mod fmt;
 mod list;
 mod opt;
 mod test;
@@ -34,6 +35,7 @@ enum Command {
     Test(test::Args),
     Verify(verify::Args),
     List(list::Args),
+    Fmt(fmt::Args),
 }
 
 /// Whether what was asked for turned out well. A command has already said why not.
@@ -48,6 +50,7 @@ impl Command {
             Command::Test(args) => test::run(&args),
             Command::Verify(args) => verify::run(&args),
             Command::List(args) => list::run(&args),
+            Command::Fmt(args) => fmt::run(&args),
         }
     }
 }

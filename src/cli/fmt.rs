@@ -1,0 +1,56 @@
+use super::{Outcome, colour, message, print, say};
+use crate::files;
+use crate::rules::{self, Drawn};
+use anyhow::ensure;
+use patc_dsl::limits;
+use patc_dsl::load::{SourceFile, Sources};
+use std::path::{Path, PathBuf};
+
+/// Put rule files in the one style, keeping their comments and their meaning
+#[derive(clap::Args)]
+pub struct Args {
+    /// .pat files, or folders of them; `-` formats standard input to standard output
+    #[arg(default_value = ".")]
+    paths: Vec<PathBuf>,
+    /// Write nothing: show what would change, and fail if anything would
+    #[arg(long)]
+    check: bool,
+}
+
+impl Args {
+    fn file(&self, path: &Path) -> Outcome {
+        // Enough to tell that a file is past the limit, even in UTF-16.
+        let bytes = files::read(path, 2 * limits::FILE_BYTES as u64 + 4)?;
+        let is_text = !encoding_rs::UTF_8.decode(&bytes).2;
+        ensure!(is_text, "{} is not UTF-8, so formatting would lose some of its text", path.display());
+        let source = rules::source(path, &bytes);
+        let formatted = patc_dsl::format::format(&source.text).map_err(|errors| {
+            let files = vec![SourceFile { source: source.clone(), imports: Vec::new() }];
+            Drawn(errors.render(&Sources { files, roots: vec![0] }, colour()))
+        })?;
+        let is_same = formatted.as_bytes() == bytes;
+        if self.check && !is_same {
+            let lines = similar::TextDiff::from_lines(&source.text, &formatted);
+            print(&match formatted == source.text {
+                true => format!("{} begins with a byte order mark\n", source.name),
+                false => lines.unified_diff().header(&source.name, &source.name).to_string(),
+            })?;
+            return Ok(false);
+        } else if !self.check && (!is_same || files::is_standard(path)) {
+            files::write(path, formatted.as_bytes())?;
+        }
+        Ok(true)
+    }
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let mut paths = Vec::new();
+    for path in &args.paths {
+        let is_folder = path.is_dir() && !files::is_standard(path);
+        let found = if is_folder { files::under(path, &["pat"])? } else { vec![path.clone()] };
+        ensure!(!found.is_empty(), "there are no .pat files in {}", path.display());
+        paths.extend(found);
+    }
+    let is_well = |path: &&PathBuf| args.file(path).inspect_err(|error| say(&message(error))).unwrap_or(false);
+    Ok(paths.iter().filter(is_well).count() == paths.len())
+}
