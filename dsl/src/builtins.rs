@@ -98,12 +98,25 @@ builtins! {
     Divergent divergent(x: Value) -> Condition "`!uniform(x)`.";
     AllLanesActive all_lanes_active() -> Condition "Every lane of the wave is proven to run the root together.";
     OneUse one_use(x: Value) -> Condition "Exactly one operand refers to it. Debug uses do not count.";
+    AllowedUlps allowed_ulps(x: Value) -> Number "The error that `!fpmath` allows an instruction, in whole units in the last place; 0 with none.";
 
     UnderlyingObject underlying_object(p: Pointer) -> Value "The one object that `p` points into, through GEPs, casts, phis and selects.";
     StaysInbounds stays_inbounds(p: Pointer) -> Condition "Every GEP between `p` and its objects is `inbounds`.";
-    DeclaredType declared_type(p: Pointer) -> Type "The type that a global variable or an alloca holds.";
+    DeclaredType declared_type(p: Pointer) -> Type "The type that a global variable, an alloca or an element of a buffer holds.";
     Alignment alignment(x: Value) -> Number "The alignment in bytes of a load, store, atomic, alloca or global variable.";
     VariableBytes variable_bytes() -> Number "The bytes of all the `variable`s that rules have made in this function so far.";
+
+    Members members(x: ValueOrType) -> Number "The members of a struct or an array; 0 for any other type.";
+    MemberType member_type(x: ValueOrType, index: Number) -> Type "The type of one member of a struct or an array.";
+    MemberOffset member_offset(x: ValueOrType, index: Number) -> Number "The byte at which that member begins.";
+    TypePath type_path(base: Pointer, offset: Integer, T: Type) -> Value "The indices through `base`'s declared type to the `T` that is proven to begin at `offset`, for `access_chain`.";
+    AccessChain access_chain(base: Pointer, path: Value) -> Value "The pointer that takes a `type_path` from `base` in one GEP.";
+    IsAccessChain is_access_chain(p: Pointer, T: Type) -> Condition "`p` is such a pointer to a `T`, and no index can leave its array.";
+    MembersAt members_at(base: Pointer, offset: Integer) -> Number "1 if the member that holds the byte is certain, more if not; 0 in padding or outside the variable.";
+    MemberChoice member_choice(base: Pointer, offset: Integer) -> Value "The pointer to that byte, as a `select` among pointers that each stay in one member.";
+    ScalarAt scalar_at(base: Pointer, offset: Integer) -> Type "The type of the scalar that is proven to hold that byte.";
+    ScalarPath scalar_path(base: Pointer, offset: Integer) -> Value "The indices to that scalar, for `access_chain`.";
+    OffsetInScalar offset_in_scalar(base: Pointer, offset: Integer) -> Value "How many bytes into that scalar it lies, as an `i32`.";
 
     LoopOf loop_of(x: Value) -> Loop "The innermost loop around an instruction.";
     Depth depth(l: Loop) -> Number "1 for an outermost loop, 2 for a loop in one, and so on.";

@@ -49,6 +49,11 @@ pub trait Target {
 
 /// What the module says about a function beyond its instructions. It is read only when a guard asks.
 pub trait Annotations {
+    /// The error that an instruction's result may have, in whole units in the last place.
+    fn allowed_ulps(&self, _value: Value) -> u32 {
+        0
+    }
+
     /// The inclusive range, which may wrap, that attributes and metadata give an original integer value.
     fn range(&self, _value: Value) -> Option<(u128, u128)> {
         None

@@ -60,6 +60,10 @@ impl Annotations for FunctionAnnotations<'_> {
         self.handles[value]?.range()
     }
 
+    fn allowed_ulps(&self, value: Value) -> u32 {
+        self.handles[value].map_or(0, Handle::allowed_ulps)
+    }
+
     fn has_loop_hint(&self, terminator: Value, prefix: &str) -> bool {
         self.handles[terminator].is_some_and(|latch| latch.has_loop_hint(prefix))
     }

@@ -101,6 +101,11 @@ impl<'c> Unit<'c> {
         reported_errors()
     }
 
+    /// The module as IR text, as it is now.
+    pub fn text(&self) -> String {
+        self.module.print_to_string().to_string_lossy().into_owned()
+    }
+
     pub fn emit(&mut self) -> anyhow::Result<Vec<u8>> {
         self.verify_changes()?;
         stage("writing the output");

@@ -1,5 +1,8 @@
 //! The guards and functions. Their names, types and meanings are in [`patc_dsl::builtins`].
 
+mod linear;
+mod path;
+
 use super::thing::{Step, Thing, WRONG_KIND};
 use super::{Attempt, OrAbandon, Stop, Tried};
 use crate::analysis::Fact;
@@ -76,6 +79,7 @@ impl<'r> Attempt<'r, '_, '_> {
             }
             Builtin::AllLanesActive => Thing::Truth(self.ir.all_lanes_active(self.root_block()?)),
             Builtin::OneUse => Thing::Truth(self.ir.function.use_count(first.value()?) == 1),
+            Builtin::AllowedUlps => number(self.ir.annotations.allowed_ulps(first.value()?)),
 
             Builtin::UnderlyingObject => {
                 Thing::Value(self.ir.underlying_object(first.value()?).or_abandon("a pointer has no one object")?)
@@ -83,12 +87,7 @@ impl<'r> Attempt<'r, '_, '_> {
             Builtin::StaysInbounds => {
                 Thing::Truth(self.ir.objects(first.value()?).is_some_and(|objects| objects.inbounds))
             }
-            Builtin::DeclaredType => {
-                let node = self.node(first.value()?);
-                Thing::Type(
-                    node.held.filter(|_| node.op != Op::GETELEMENTPTR).or_abandon("a pointer declares no type")?,
-                )
-            }
+            Builtin::DeclaredType => Thing::Type(self.declared_type(first.value()?)?),
             Builtin::Alignment => {
                 let node = self.node(first.value()?);
                 (node.op.is(Traits::ALIGNED) || matches!(node.op, Op::ALLOCA | Op::GLOBAL))
@@ -96,6 +95,22 @@ impl<'r> Attempt<'r, '_, '_> {
                 number(1_u64 << node.alignment_log2)
             }
             Builtin::VariableBytes => number(self.ir.variable_bytes),
+
+            Builtin::Members => number(path::member_count(self.ir.types, self.type_of(first)?)),
+            Builtin::MemberType | Builtin::MemberOffset => {
+                let (outer, index) = (self.type_of(first)?, u64::try_from(second.number()?).ok());
+                let member = index.and_then(|index| path::member(self.ir.types, outer, index));
+                let (ty, offset) = member.or_abandon("a type has no such member")?;
+                if builtin == Builtin::MemberType { Thing::Type(ty) } else { number(offset) }
+            }
+            Builtin::TypePath => self.type_path(first.value()?, arguments[1].value()?, Some(second.ty()?))?,
+            Builtin::ScalarPath => self.type_path(first.value()?, second.value()?, None)?,
+            Builtin::AccessChain => Thing::Value(self.access_chain(first.value()?, second)?),
+            Builtin::IsAccessChain => Thing::Truth(self.is_access_chain(first.value()?, second.ty()?)?),
+            Builtin::MembersAt => number(self.members_at(first.value()?, second.value()?)?),
+            Builtin::MemberChoice => Thing::Value(self.member_choice(first.value()?, second.value()?)?),
+            Builtin::ScalarAt => Thing::Type(self.scalar_at(first.value()?, second.value()?)?.0),
+            Builtin::OffsetInScalar => Thing::Value(self.scalar_at(first.value()?, second.value()?)?.1),
 
             Builtin::LoopOf => {
                 let around = self.ir.function.block(first.value()?).and_then(|block| self.ir.loops().innermost(block));

@@ -139,6 +139,11 @@ impl Handle {
         found.then(|| words.map(super::mirror::join_words).into())
     }
 
+    pub(crate) fn allowed_ulps(self) -> u32 {
+        // SAFETY: a live value.
+        unsafe { shim::patc_allowed_ulps(self.0) }
+    }
+
     /// This must be an instruction.
     pub(crate) fn has_loop_hint(self, prefix: &str) -> bool {
         // SAFETY: a live instruction.

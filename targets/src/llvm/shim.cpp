@@ -1,6 +1,8 @@
 // What LLVM's C API lacks. shim.rs declares these functions and gives their contracts.
 
 #include "llvm-c/Core.h"
+#include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/AutoUpgrade.h"
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/Constants.h"
@@ -8,16 +10,20 @@
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Intrinsics.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/Operator.h"
+#include "llvm/IR/ReplaceConstant.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/KnownBits.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/LowerAtomic.h"
 
 using namespace llvm;
 
@@ -271,5 +277,29 @@ void patc_erase(Instruction *instruction) {
   if (!instruction->use_empty())
     instruction->replaceAllUsesWith(PoisonValue::get(instruction->getType()));
   instruction->eraseFromParent();
+}
+
+unsigned patc_allowed_ulps(const Value *value) {
+  auto *operation = dyn_cast<FPMathOperator>(value);
+  return operation && isa<Instruction>(value) ? std::min(operation->getFPAccuracy(), 1e6f) : 0;
+}
+
+BasicBlock *patc_split_block(Instruction *first) { return first->getParent()->splitBasicBlock(first); }
+
+void patc_expand_constant_users(Constant *constant) { convertUsersOfConstantsToInstructions(constant); }
+
+Constant *patc_constant_at(const Module *module, Constant *whole, Type *type, uint64_t offset) {
+  return ConstantFoldLoadFromConst(whole, type, APInt(64, offset), module->getDataLayout());
+}
+
+unsigned patc_trailing_zeros(const Module *module, const Value *integer) {
+  return computeKnownBits(integer, module->getDataLayout()).countMinTrailingZeros();
+}
+
+void patc_lower_atomic(Instruction *atomic) {
+  if (auto *update = dyn_cast<AtomicRMWInst>(atomic))
+    lowerAtomicRMWInst(update);
+  else
+    lowerAtomicCmpXchgInst(cast<AtomicCmpXchgInst>(atomic));
 }
 }

@@ -1,6 +1,6 @@
 //! The functions of `shim.cpp`. Every pointer that they take must be a live LLVM object of the kind named.
 
-use inkwell::llvm_sys::prelude::{LLVMContextRef, LLVMModuleRef, LLVMTypeRef, LLVMValueRef};
+use inkwell::llvm_sys::prelude::{LLVMBasicBlockRef, LLVMContextRef, LLVMModuleRef, LLVMTypeRef, LLVMValueRef};
 use std::ffi::c_char;
 use std::marker::PhantomData;
 
@@ -76,4 +76,15 @@ unsafe extern "C" {
     pub fn patc_insert(instruction: LLVMValueRef, anchor: LLVMValueRef, namesake: LLVMValueRef);
     /// Erases, keeping what debug info can be kept. Any uses become poison.
     pub fn patc_erase(instruction: LLVMValueRef);
+    /// The error that `!fpmath` allows, rounded down; 0 for any other value.
+    pub fn patc_allowed_ulps(value: LLVMValueRef) -> u32;
+    /// Moves `first` and all after it to a new block, to which the old one then branches.
+    pub fn patc_split_block(first: LLVMValueRef) -> LLVMBasicBlockRef;
+    /// Makes instructions of the constant expressions over `constant` that instructions use.
+    pub fn patc_expand_constant_users(constant: LLVMValueRef);
+    /// What a load from memory that holds `whole` would give. Null if that is no plain constant.
+    pub fn patc_constant_at(module: LLVMModuleRef, whole: LLVMValueRef, ty: LLVMTypeRef, offset: u64) -> LLVMValueRef;
+    pub fn patc_trailing_zeros(module: LLVMModuleRef, integer: LLVMValueRef) -> u32;
+    /// Replaces an `atomicrmw` or a `cmpxchg` with a plain load and store.
+    pub fn patc_lower_atomic(atomic: LLVMValueRef);
 }
