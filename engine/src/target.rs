@@ -64,6 +64,16 @@ pub trait Annotations {
         false
     }
 
+    /// What the module's text calls an original value, such as `%x`.
+    fn name(&self, _value: Value) -> Option<String> {
+        None
+    }
+
+    /// What kind of instruction an opaque node is.
+    fn opaque_name(&self, _value: Value) -> Option<String> {
+        None
+    }
+
     fn is_assumed(&self, _promise: &str) -> bool {
         false
     }

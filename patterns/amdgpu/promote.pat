@@ -1,8 +1,10 @@
 // Keeps a small private array in registers, as a vector, in place of scratch memory or LDS.
 //
 // Every pointer into the array is seen as a wrapping byte offset, which is shifted to a lane only at the access,
-// once its low bits are proven zero. Each arm takes one kind of use. A use that no arm takes (a volatile access,
-// a call, a stored pointer) leaves the array in memory.
+// once its low bits are proven zero. Each arm of the rule at the end takes one kind of use. A use that no arm takes
+// (a volatile access, a call, a stored pointer) leaves the array in memory.
+//
+// Memory is poison by the byte and a lane as a whole, so whatever fills only part of a lane is frozen.
 
 use std.prelude
 
@@ -11,96 +13,160 @@ def words_in_one_array() = 32
 /// All the arrays of one function together, in words: a quarter of a lane's 256 vector registers.
 def words_in_one_function() = 64
 
-/// The array's first scalar, which becomes a lane. Pointers kept as `i32` words would double the code.
-def is_lane(E) = width(E) == 8 * size_of(E) && is_power_of_two(size_of(E))
-/// Whether a type is a scalar or a vector that has no padding bits.
-def is_solid(U) = !(U is array(_, _)) && width(U) * lanes(U) == 8 * store_size(U)
+/// Whether a scalar or a vector has no padding bits, as `i24` and `i1` have.
+def is_solid(U) = width(U) * lanes(U) == 8 * store_size(U) && width(U) == 8 * size_of(element_type(U))
 
-def index(offset, E) = lshr(offset, log2(size_of(E)))
-def whole(offset, E) = multiple_of(offset, size_of(E))
+/// The type of a lane: the array's first scalar, since pointers kept as integers would double the code.
+/// A variable index into more than 8 bytes of narrower scalars would go through scratch, so those share words.
+def lane_type(T) = if size_of(element_type(T)) < 4 && size_of(T) > 8 then i32 else element_type(T)
+
+// Values as bits. Pointers into buffers, from address space 7 up, have no integer value.
+
+def has_bits(U) = !(element_type(U) is ptr(space) && space >= 7)
+def is_pointer(U) = element_type(U) is ptr(_)
+def integers(U) = if U is vector(n, _) then vector(n, int(width(U))) else int(width(U))
+
+/// The bytes of `x` as a `U`.
+def convert(x, U) =
+    if type_of(x) == U then x
+    else if is_pointer(x) then convert(ptrtoint(x): integers(type_of(x)), U)
+    else if is_pointer(U) then inttoptr(bitcast(x): integers(U)): U
+    else bitcast(x): U
+
+def as_bits(x) = convert(x, int(8 * store_size(x)))
+
+// Whole lanes.
+
+def index(offset, v) = lshr(offset, log2(width(v) / 8))
+def whole(offset, v) = multiple_of(offset, width(v) / 8)
+def step(from, k) = if k == 0 then from else if from is 0 then k else add(from, k)
+def lanewise(x, v) = if width(x) % width(v) == 0 then x else freeze(x)
 
 /// `into`, with `k` lanes of `source` from lane `s` written over it from lane `d`. No read sees a write.
 def copy(into, d, source, s, k) =
     if k == 0 then into
     else insertelement(copy(into, d, source, s, k - 1), extractelement(source, step(s, k - 1)), step(d, k - 1))
 
-/// `into`, with `x` written over `k` lanes from lane `d`.
-def fill(into, d, x, k) = if k == 0 then into else insertelement(fill(into, d, x, k - 1), x, step(d, k - 1))
+/// The `size` bytes at `offset`, as lanes.
+def slice(v, offset, size) =
+    copy(poison: vector(8 * size / width(v), element_type(v)), 0, v, index(offset, v), 8 * size / width(v))
 
-def step(lane, k) = if k == 0 then lane else if lane is 0 then k else add(lane, k)
+/// `v`, with the bytes of `x` as its lanes from `offset`.
+def splice(v, offset, x) =
+    if 8 * store_size(x) == width(v) then insertelement(v, convert(lanewise(x, v), element_type(v)), index(offset, v))
+    else copy(v, index(offset, v), convert(lanewise(x, v), type_of(slice(v, 0: i32, store_size(x)))), 0, 8 * store_size(x) / width(v))
 
-/// The bits below the byte at `offset` in its lane. AMDGPU is little-endian.
-def bits_below(offset, E) = resize(shl(and(offset, size_of(E) - 1), 3), int(width(E)))
-def as_bits(x) = bitcast(x): int(width(x) * lanes(x))
-/// A lane with `byte` in each of its bytes.
-def repeated(byte, E) =
-    if byte is 0 && E is ptr(_) then null: E else bitcast(mul(resize(byte, int(width(E))), low_bits(width(E)) / 255)): E
+// Parts of a lane. AMDGPU is little-endian.
+
+def bits_below(offset, v) = resize(shl(and(offset, width(v) / 8 - 1), 3), int(width(v)))
+
+/// The `size` bytes at `offset`, which lie in one lane, as an integer.
+def get(v, offset, size) =
+    if 8 * size == width(v) then as_bits(extractelement(v, index(offset, v)))
+    else trunc(lshr(as_bits(extractelement(v, index(offset, v))), bits_below(offset, v))): int(8 * size)
+
+/// `v`, with `x` at `offset`, inside one lane.
+def put(v, offset, x) =
+    if 8 * store_size(x) == width(v) then splice(v, offset, x)
+    else splice(v, offset, merge(as_bits(freeze(extractelement(v, index(offset, v)))), as_bits(freeze(x)), bits_below(offset, v)))
+
+def merge(word, part, by) = or(and(word, not(shl(low_bits(width(part)), by))), shl(zext(part), by))
+
+/// The most bytes, up to `most`, that are sure to lie in one lane from `offset`.
+def piece(offset, most) = if multiple_of(offset, 1 << log2(most)) then 1 << log2(most) else piece(offset, most / 2)
+
+// Runs of bytes that need not begin or end with a lane, piece by piece.
+
+def set(v, offset, byte, size) = if size == 0 then v else set_from(v, offset, byte, size, piece(offset, min(size, width(v) / 8)))
+def set_from(v, offset, byte, size, k) =
+    set(put(v, offset, mul(resize(byte, int(8 * k)), low_bits(8 * k) / 255)), add(offset, k), byte, size - k)
+
+def move(into, d, from, s, size) =
+    if size == 0 then into else move_from(into, d, from, s, size, piece(or(d, s), min(size, min(width(into), width(from)) / 8)))
+def move_from(into, d, from, s, size, k) = move(put(into, d, get(from, s, k)), add(d, k), from, add(s, k), size - k)
+
+/// Each piece at a variable offset costs a pass over the whole vector, so only a few may be parts of lanes.
+def is_affordable(v, offset, size) = size <= store_size(v) && (offset is const _ || whole(offset, v) || size <= 8)
+
+/// Another object's bytes, frozen one by one so that poison in one does not spoil its lane.
+def bytes_at(pointer, size) = freeze(load(pointer): vector(size, i8))
 
 /// An array of at most `words_in_one_array()` becomes a vector, if an arm takes each of its uses.
 /// It saves the scratch memory, or the LDS, that LLVM would use for the whole array.
 rule alloca_to_vector for amdgpu {
     slot @ alloca(T)
-    let E = element_type(T)
-    let lane = size_of(E)
-    let n = size_of(T) / lane
-    if is_lane(E) && size_of(T) % lane == 0 && n >= 2
     if size_of(T) <= 4 * words_in_one_array() && variable_bytes() + size_of(T) <= 4 * words_in_one_function()
-    => variable v: vector(n, E) in each use of slot {
+    if is_solid(element_type(T)) && size_of(T) > size_of(element_type(T))
+    let E = lane_type(T)
+    let lane = size_of(E)
+    if is_power_of_two(lane)
+    => variable v: vector((size_of(T) + lane - 1) / lane, E) in each use of slot {
         // One lane.
-        load(address(slot, o)): E if whole(o, E) => extractelement(v, index(o, E)),
-        store(x: E, address(slot, o)) if whole(o, E) => v = insertelement(v, x, index(o, E)),
+        load(address(slot, o)): E if whole(o, v) => extractelement(v, index(o, v)),
+        store(x: E, address(slot, o)) if whole(o, v) => v = insertelement(v, x, index(o, v)),
 
-        // One lane, as another type: the float field among integers.
+        // One lane as another type: the float field among integers.
         load(address(slot, o)): U
-            if is_solid(U) && store_size(U) == lane && whole(o, E)
-            => bitcast(freeze(extractelement(v, index(o, E)))),
+            if U != E && is_solid(U) && store_size(U) == lane && whole(o, v) && has_bits(U) && has_bits(E)
+            => convert(extractelement(v, index(o, v)), U),
         store(x: U, address(slot, o))
-            if is_solid(U) && store_size(U) == lane && whole(o, E)
-            => v = insertelement(v, bitcast(freeze(x)), index(o, E)),
+            if U != E && is_solid(U) && store_size(U) == lane && whole(o, v) && has_bits(U) && has_bits(E)
+            => v = splice(v, o, x),
 
         // Several lanes: a subvector or a wide scalar.
         load(address(slot, o)): U
-            let k = store_size(U) / lane
-            if is_solid(U) && 1 < k && k <= n && whole(o, E)
-            => bitcast(copy(poison: vector(k, E), 0, v, index(o, E), k)),
+            if is_solid(U) && lane < store_size(U) && store_size(U) <= size_of(T) && whole(store_size(U), v)
+            if whole(o, v) && has_bits(U) && has_bits(E)
+            => convert(slice(v, o, store_size(U)), U),
         store(x: U, address(slot, o))
-            let k = store_size(U) / lane
-            if is_solid(U) && 1 < k && k <= n && whole(o, E)
-            => v = copy(v, index(o, E), bitcast(freeze(x)): vector(k, E), 0, k),
+            if is_solid(U) && lane < store_size(U) && store_size(U) <= size_of(T) && whole(store_size(U), v)
+            if whole(o, v) && has_bits(U) && has_bits(E)
+            => v = splice(v, o, x),
 
-        // Part of a lane. Memory is poison by the byte and a lane as a whole, hence the freezes.
+        // Part of a lane.
         load(address(slot, o)): U
-            if is_solid(U) && store_size(U) < lane && is_power_of_two(store_size(U)) && multiple_of(o, store_size(U))
-            let word = as_bits(extractelement(v, index(o, E)))
-            => bitcast(trunc(lshr(word, bits_below(o, E))): int(8 * store_size(U))),
+            if is_solid(U) && store_size(U) < lane && piece(o, store_size(U)) == store_size(U) && has_bits(E)
+            => convert(get(v, o, store_size(U)), U),
         store(x: U, address(slot, o))
-            if is_solid(U) && store_size(U) < lane && is_power_of_two(store_size(U)) && multiple_of(o, store_size(U))
-            let by = bits_below(o, E)
-            let word = as_bits(freeze(extractelement(v, index(o, E))))
-            let kept = and(word, not(shl(low_bits(8 * store_size(U)), by)))
-            => v = insertelement(v, bitcast(or(kept, shl(zext(as_bits(freeze(x))), by))), index(o, E)),
+            if is_solid(U) && store_size(U) < lane && piece(o, store_size(U)) == store_size(U) && has_bits(E)
+            => v = put(v, o, x),
 
-        // A pointer among integers, or the reverse, is left in memory: a cast would lose what it points into.
+        // A vector of narrow scalars that may begin or end inside a lane.
+        load(address(slot, o)): (U @ vector(_, S))
+            if is_solid(U) && size_of(S) < lane && multiple_of(o, size_of(S)) && has_bits(U) && has_bits(E)
+            if piece(o, min(store_size(U), lane)) < store_size(U) && !(whole(o, v) && whole(store_size(U), v))
+            if is_affordable(v, o, store_size(U))
+            => move(poison: U, 0: type_of(o), v, o, store_size(U)),
+        store(x: (U @ vector(_, S)), address(slot, o))
+            if is_solid(U) && size_of(S) < lane && multiple_of(o, size_of(S)) && has_bits(U) && has_bits(E)
+            if piece(o, min(store_size(U), lane)) < store_size(U) && !(whole(o, v) && whole(store_size(U), v))
+            if is_affordable(v, o, store_size(U))
+            => v = move(v, o, x, 0: type_of(o), store_size(U)),
 
-        llvm.memset(address(slot, o), byte, const length, false)
-            if whole(o, E) && whole(length, E) && unsigned(length) <= size_of(T)
-            => v = fill(v, index(o, E), repeated(byte, E), unsigned(length) / lane),
-        llvm.{memcpy, memmove}(address(slot, d), address(slot, s), const length, false)
-            if whole(d, E) && whole(s, E) && whole(length, E) && unsigned(length) <= size_of(T)
-            => v = copy(v, index(d, E), v, index(s, E), unsigned(length) / lane),
-        llvm.{memcpy, memmove}(address(slot, d), source, const length, false)
-            let k = unsigned(length) / lane
-            if whole(d, E) && whole(length, E) && 0 < k && k <= n
-            => v = copy(v, index(d, E), load(source): vector(k, E), 0, k),
-        llvm.{memcpy, memmove}(target, address(slot, s), const length, false)
-            let k = unsigned(length) / lane
-            if whole(s, E) && whole(length, E) && 0 < k && k <= n
-            => store(copy(poison: vector(k, E), 0, v, index(s, E), k), target),
+        llvm.{memset, memset.inline}(address(slot, o), byte, const length, false)
+            if is_affordable(v, o, unsigned(length)) && has_bits(E)
+            => v = set(v, o, byte, unsigned(length)),
+
+        // A copy within the array, into it, and out of it.
+        llvm.{memcpy, memcpy.inline, memmove}(address(slot, d), address(slot, s), const length, false)
+            if is_affordable(v, or(d, s), unsigned(length)) && has_bits(E)
+            => v = move(v, d, v, s, unsigned(length)),
+        llvm.{memcpy, memcpy.inline, memmove}(address(slot, d), source, const length, false)
+            let size = unsigned(length)
+            if is_affordable(v, d, size) && has_bits(E)
+            => v = if whole(d, v) && whole(size, v) then splice(v, d, bytes_at(source, size))
+                else move(v, d, bytes_at(source, size), 0: type_of(d), size),
+        llvm.{memcpy, memcpy.inline, memmove}(target, address(slot, s), const length, false)
+            let size = unsigned(length)
+            if is_affordable(v, s, size) && has_bits(E)
+            => store(if whole(s, v) && whole(size, v) then slice(v, s, size)
+                else move(poison: vector(size, i8), 0: type_of(s), v, s, size), target),
 
         // Inside the array, pointers are ordered as their offsets are.
         icmp[p @ (eq | ne | ult | ule | ugt | uge)](a @ address(slot, i), b @ address(slot, j))
             if stays_inbounds(a) && stays_inbounds(b) || (p == eq || p == ne) && width(a) == width(i)
             => icmp[p](i, j),
+
         llvm.lifetime.{start, end}(slot) => erase,
     }
 }

@@ -1,8 +1,10 @@
+use super::opt::coverage;
 use super::{Outcome, print};
 use crate::files;
 use anyhow::{Context, ensure};
 use rayon::prelude::*;
 use std::ffi::OsString;
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -19,6 +21,23 @@ pub struct Args {
     /// Write each test's output as its expectation
     #[arg(long)]
     bless: bool,
+    /// List the rules, and the arms of `each use`, that the tests load and never fire
+    #[arg(long)]
+    coverage: bool,
+}
+
+/// A unified diff for standard output, in colour if that is a terminal.
+pub fn difference(old: &str, new: &str, [old_name, new_name]: [&str; 2]) -> String {
+    let plain = similar::TextDiff::from_lines(old, new).unified_diff().header(old_name, new_name).to_string();
+    let paint = |line: &str| match line.chars().next() {
+        Some('-') => format!("\x1b[31m{line}\x1b[0m\n"),
+        Some('+') => format!("\x1b[32m{line}\x1b[0m\n"),
+        Some('@') => format!("\x1b[36m{line}\x1b[0m\n"),
+        _ => format!("{line}\n"),
+    };
+    let has_colour =
+        std::io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    if has_colour { plain.lines().map(paint).collect() } else { plain }
 }
 
 /// The `.ll` file of a test, or its lone `.pat` file.
@@ -67,16 +86,17 @@ impl Test {
     }
 
     /// Standard output, then standard error, then the exit status if it is not 0.
-    fn output(&self) -> anyhow::Result<String> {
+    fn output(&self, record: Option<&Path>) -> anyhow::Result<String> {
         let folder = self.0.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
         let mut command = Command::new(std::env::current_exe()?);
+        command.envs(record.map(|record| (coverage::VARIABLE, record)));
         let done = command.args(self.arguments()?).current_dir(folder).stdin(Stdio::null()).output()?;
         let status = if done.status.success() { String::new() } else { format!("{}\n", done.status) };
         Ok(files::decode(&done.stdout) + &files::decode(&done.stderr) + &status)
     }
 
-    fn run(&self, bless: bool) -> anyhow::Result<()> {
-        let (output, path) = (self.output()?, self.0.with_extension("expected"));
+    fn run(&self, bless: bool, record: Option<&Path>) -> anyhow::Result<()> {
+        let (output, path) = (self.output(record)?, self.0.with_extension("expected"));
         let expected = files::read(&path, u64::MAX).map(|bytes| files::decode(&bytes));
         if expected.as_ref().is_ok_and(|expected| expected.lines().eq(output.lines())) {
             return Ok(());
@@ -84,9 +104,21 @@ impl Test {
             return files::write(&path, output.as_bytes());
         }
         let expected = expected.context("it has no expectation; `--bless` writes one")?.replace("\r\n", "\n");
-        let difference = similar::TextDiff::from_lines(&expected, &output);
-        anyhow::bail!("the output differs\n{}", difference.unified_diff().header("expected", "actual"))
+        anyhow::bail!("the output differs\n{}", difference(&expected, &output, ["expected", "actual"]))
     }
+}
+
+/// A line for each rule or arm that no record shows firing.
+fn never_fired(records: impl Iterator<Item = PathBuf>) -> anyhow::Result<String> {
+    let mut all = coverage::Record::new();
+    for bytes in records.filter_map(|path| std::fs::read(path).ok()) {
+        for (place, (words, fired)) in postcard::from_bytes::<coverage::Record>(&bytes)? {
+            all.entry(place).or_insert((words, false)).1 |= fired;
+        }
+    }
+    let lines: Vec<String> =
+        all.values().filter(|entry| !entry.1).map(|entry| format!("never fired: {}\n", entry.0)).collect();
+    Ok(format!("{}{} of {} rules and arms fired\n", lines.concat(), all.len() - lines.len(), all.len()))
 }
 
 fn collect(paths: &[PathBuf]) -> anyhow::Result<Vec<Test>> {
@@ -107,9 +139,18 @@ fn collect(paths: &[PathBuf]) -> anyhow::Result<Vec<Test>> {
 
 pub fn run(args: &Args) -> Outcome {
     let tests = collect(&args.paths)?;
-    let failure =
-        |test: &Test| test.run(args.bless).err().map(|error| format!("FAILED {}: {error:#}\n", test.0.display()));
-    let failures: Vec<String> = tests.par_iter().filter_map(failure).collect();
-    print(&format!("{}{} passed, {} failed\n", failures.concat(), tests.len() - failures.len(), failures.len()))?;
+    let records = args.coverage.then(tempfile::tempdir).transpose()?;
+    let record = |index: usize| records.as_ref().map(|folder| folder.path().join(index.to_string()));
+    let failure = |(index, test): (usize, &Test)| {
+        test.run(args.bless, record(index).as_deref())
+            .err()
+            .map(|error| format!("FAILED {}: {error:#}\n", test.0.display()))
+    };
+    let failures: Vec<String> = tests.par_iter().enumerate().filter_map(failure).collect();
+    print(&failures.concat())?;
+    if args.coverage {
+        print(&never_fired((0..tests.len()).filter_map(record))?)?;
+    }
+    print(&format!("{} passed, {} failed\n", tests.len() - failures.len(), failures.len()))?;
     Ok(failures.is_empty())
 }

@@ -6,6 +6,7 @@
 use crate::amdgpu::{Amdgpu, Cpus};
 use crate::llvm::Handle;
 use crate::llvm::function::{Definition, Site, definitions};
+use crate::llvm::mirror::names::{self, Names};
 use crate::llvm::mirror::{Handles, Mirror};
 use crate::llvm::replay::Difference;
 use crate::llvm::worker::STACK_BYTES;
@@ -17,8 +18,9 @@ use patc_dsl::diagnostic::Span;
 use patc_dsl::rules;
 use patc_engine::analysis::Analysed;
 use patc_engine::ir::Value;
-use patc_engine::rewrite::{Fault, Options, Rewriter, RuleSet};
+use patc_engine::rewrite::{Event, Fault, Options, Rewriter, RuleSet, keep_nearest};
 use patc_engine::target::{Annotations, Target, Unknown};
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
@@ -46,12 +48,17 @@ pub struct Report {
     pub oversized: BTreeSet<Span>,
     /// If there are any, the module is as it was.
     pub faults: Vec<(Fault, Site)>,
+    /// The arms of `each use` that took a use.
+    pub fired_arms: BTreeSet<Span>,
+    /// For [`Options::explain`]: each fire and the nearest misses, with the function's name.
+    pub events: Vec<(String, Event)>,
     pub(crate) changed: Vec<Definition>,
 }
 
 struct FunctionAnnotations<'a> {
     definition: Definition,
     handles: &'a Handles,
+    names: OnceCell<Names>,
     assumed: &'a [String],
 }
 
@@ -66,6 +73,14 @@ impl Annotations for FunctionAnnotations<'_> {
 
     fn has_loop_hint(&self, terminator: Value, prefix: &str) -> bool {
         self.handles[terminator].is_some_and(|latch| latch.has_loop_hint(prefix))
+    }
+
+    fn name(&self, value: Value) -> Option<String> {
+        self.names.get_or_init(|| Names::new(self.definition)).of(self.handles[value]?)
+    }
+
+    fn opaque_name(&self, value: Value) -> Option<String> {
+        names::opcode(self.handles[value]?)
     }
 
     fn is_assumed(&self, promise: &str) -> bool {
@@ -105,15 +120,17 @@ enum Outcome {
 impl Work<'_> {
     fn take_functions(&self) -> (Report, Vec<(usize, Outcome)>) {
         let (mut rewriter, mut outcomes) = (Rewriter::new(self.job.rules, self.job.options), Vec::new());
-        let (mut mirror, cpus) = (None, Cpus::new(&self.triple, self.cpu));
+        let (mut mirror, mut events, cpus) = (None, Vec::new(), Cpus::new(&self.triple, self.cpu));
         while !self.stop.load(Ordering::Relaxed)
             && let index = self.next.fetch_add(1, Ordering::Relaxed)
             && let Some(&definition) = self.functions.get(index)
         {
             let mirror = mirror.get_or_insert_with(|| Mirror::new(definition));
             outcomes.extend(self.function(definition, mirror, &mut rewriter, &cpus).map(|outcome| (index, outcome)));
+            events.extend(rewriter.events.drain(..).map(|event| (definition.name(), event)));
         }
-        (Report { fires: rewriter.fires, oversized: rewriter.oversized, ..Report::default() }, outcomes)
+        let Rewriter { fires, oversized, fired_arms, .. } = rewriter;
+        (Report { fires, oversized, fired_arms, events, ..Report::default() }, outcomes)
     }
 
     fn function(
@@ -133,7 +150,8 @@ impl Work<'_> {
             Some(rules::Target::Spirv) => &Spirv,
             None => &Unknown,
         };
-        let annotations = FunctionAnnotations { definition, handles, assumed: self.job.assumed };
+        let annotations =
+            FunctionAnnotations { definition, handles, names: OnceCell::new(), assumed: self.job.assumed };
         let mut ir = Analysed::new(function, types, target, &annotations);
         match rewriter.run(&mut ir) {
             Ok(changed) => changed.then(|| {
@@ -155,8 +173,12 @@ impl Work<'_> {
 /// `cpu` is for the functions that name none.
 pub fn rewrite(module: &Module, cpu: Option<&str>, job: &Job) -> anyhow::Result<Report> {
     let (functions, triple) = (definitions(module), module.get_triple().as_str().to_string_lossy().into_owned());
-    // A limit counts rewrites in the module's order.
-    let wanted = if job.options.limit.is_some() { 1 } else { functions.len() / FUNCTIONS_PER_THREAD };
+    // A limit counts rewrites, and an explanation lists them, in the module's order.
+    let wanted = if job.options.limit.is_some() || job.options.explain.is_some() {
+        1
+    } else {
+        functions.len() / FUNCTIONS_PER_THREAD
+    };
     let threads = if wanted > 1 { std::thread::available_parallelism().map_or(1, usize::from).min(wanted) } else { 1 };
     let work = Work { job, functions, triple, cpu, next: AtomicUsize::new(0), stop: AtomicBool::new(false) };
     let shares = std::thread::scope(|scope| {
@@ -174,8 +196,11 @@ pub fn rewrite(module: &Module, cpu: Option<&str>, job: &Job) -> anyhow::Result<
     for (share, found) in shares {
         report.fires.iter_mut().zip(share.fires).for_each(|(total, fires)| *total += fires);
         report.oversized.extend(share.oversized);
+        report.fired_arms.extend(share.fired_arms);
+        report.events.extend(share.events);
         outcomes.extend(found);
     }
+    keep_nearest(&mut report.events, |(_, event)| event);
     outcomes.sort_unstable_by_key(|(index, outcome)| (matches!(outcome, Outcome::Changed(..)), *index));
     for (index, outcome) in outcomes {
         let function = work.functions[index];

@@ -17,12 +17,14 @@ pub use flow::Flow;
 pub use loops::{Loop, Loops};
 pub use objects::Objects;
 pub use transfer::transfer;
+pub use uniformity::Divergence;
 
-use crate::ir::{Block, Function, Types, Value};
+use crate::ir::{Block, Function, Printer, Types, Value};
 use crate::target::{Annotations, Target, Variation};
 use cranelift_entity::SecondaryMap;
 use dataflow::Cache;
 use rustc_hash::FxHashSet;
+use smallvec::{SmallVec, smallvec};
 use std::cell::OnceCell;
 use uniformity::Uniformity;
 
@@ -61,6 +63,10 @@ impl<'a> Analysed<'a> {
     ) -> Self {
         let (flow, (loops, added_hints, cached)) = (Flow::new(function), Default::default());
         Analysed { function, types, target, annotations, flow, variable_bytes: 0, loops, added_hints, cached, edits: 0 }
+    }
+
+    pub fn printer(&self) -> Printer<'_> {
+        Printer { function: self.function, types: self.types, annotations: self.annotations }
     }
 
     pub fn loops(&self) -> &Loops {
@@ -109,24 +115,38 @@ impl<'a> Analysed<'a> {
 
     /// Whether all lanes that run `block` together agree on `value`.
     pub fn is_uniform(&mut self, value: Value, block: Block) -> bool {
+        self.divergent_part(value, block).is_none()
+    }
+
+    /// The value where the divergence of `value` begins, and how; `None` if it is uniform at `block`.
+    pub fn why_divergent(&mut self, value: Value, block: Block) -> Option<(Value, Divergence)> {
+        let part = self.divergent_part(value, block)?;
+        Some(self.with_uniformity(|uniformity, context, _| uniformity.cause(context, part, block)))
+    }
+
+    /// `value` if it is not uniform at `block`; for a draft, whatever makes it so.
+    fn divergent_part(&mut self, value: Value, block: Block) -> Option<Value> {
+        if self.function.bits(value).is_some() {
+            return None;
+        }
         self.with_uniformity(|uniformity, context, offsets| {
-            let (mut pending, mut seen) = (vec![value], FxHashSet::default());
+            let (mut pending, mut seen): (SmallVec<[Value; 8]>, _) = (smallvec![value], FxHashSet::default());
             while let Some(value) = pending.pop() {
                 if !context.function.is_draft(value) {
                     if !uniformity.is_uniform_at(context, value, block) {
-                        return false;
+                        return Some(value);
                     }
                 } else if let Some(pointer) = offsets.home(value) {
                     pending.push(pointer);
                 } else if seen.insert(value) {
                     match context.variation(value) {
                         Variation::Never => {}
-                        Variation::WithOperands => pending.extend(context.function.operands(value)),
-                        Variation::Always => return false,
+                        Variation::WithOperands => pending.extend_from_slice(context.function.operands(value)),
+                        Variation::Always => return Some(value),
                     }
                 }
             }
-            true
+            None
         })
     }
 

@@ -29,10 +29,21 @@ impl Context<'_> {
     }
 }
 
+/// Where divergence begins.
+#[derive(Clone, Copy, Debug)]
+pub enum Divergence {
+    /// The target says so.
+    Source,
+    /// A phi, after a branch on this condition, if one is known.
+    Join(Option<Value>),
+    LoopExit,
+}
+
 #[derive(Default)]
 pub struct Uniformity {
     divergent: EntitySet<Value>,
-    joins: EntitySet<Block>,
+    /// For a block where paths from a divergent branch meet, the block of one such branch.
+    joins: SecondaryMap<Block, Option<Block>>,
     /// The blocks that can come after a divergent branch.
     after_parting: EntitySet<Block>,
     /// For each loop, the innermost one that lanes leave at different times, among itself and those around it.
@@ -60,6 +71,27 @@ impl Uniformity {
                 .is_some_and(|this| !context.loops.contains(this, block)),
         };
         !self.divergent.contains(value) && !context.function.block(value).is_some_and(outlives_its_loop)
+    }
+
+    /// The nearest cause of the divergence of a value that is not uniform at `block`.
+    pub fn cause(&self, context: Context, value: Value, block: Block) -> (Value, Divergence) {
+        let (function, mut seen) = (context.function, EntitySet::new());
+        let mut queue = std::collections::VecDeque::from([(value, block)]);
+        while let Some((value, used_in)) = queue.pop_front() {
+            let defined_in = function.block(value).unwrap_or(used_in);
+            if self.is_uniform_at(context, value, used_in) || !seen.insert(value) {
+                continue;
+            } else if !self.divergent.contains(value) {
+                return (value, Divergence::LoopExit);
+            } else if context.variation(value) == Variation::Always {
+                return (value, Divergence::Source);
+            } else if function[value].op == Op::PHI && (self.acyclic.is_none() || self.joins[defined_in].is_some()) {
+                let branch = self.joins[defined_in].and_then(|branch| function.terminator(branch));
+                return (value, Divergence::Join(branch.and_then(|branch| function.operands(branch).first().copied())));
+            }
+            queue.extend(function.operands(value).iter().map(|&operand| (operand, defined_in)));
+        }
+        (value, Divergence::Source)
     }
 
     /// Whether no lane can have parted from the others before `block`.
@@ -90,7 +122,7 @@ impl Uniformity {
             Place::In(block) if !context.flow.is_reachable(block) => true,
             Place::In(block) => {
                 let merges = function[value].op == Op::PHI && operands.iter().any(|&other| other != operands[0]);
-                merges && (self.acyclic.is_none() || self.joins.contains(block))
+                merges && (self.acyclic.is_none() || self.joins[block].is_some())
                     || context.variation(value) == Variation::Always
                     || operands.iter().any(|&operand| !self.is_uniform_at(context, operand, block))
             }
@@ -146,7 +178,8 @@ impl Uniformity {
         };
         self.pending_loops.extend(parting.loops);
         for join in parting.joins {
-            if self.joins.insert(join) {
+            if self.joins[join].is_none() {
+                self.joins[join] = Some(branch);
                 let phis = function.instructions(join).take_while(|&value| function[value].op == Op::PHI);
                 phis.for_each(|phi| self.judge(context, phi));
             }

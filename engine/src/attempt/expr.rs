@@ -22,12 +22,20 @@ impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
         match &condition.kind {
             ExprKind::And(pair) => self.test(&pair[0], &mut |attempt| attempt.test(&pair[1], next)),
             ExprKind::Is(subject, pattern) => {
-                let subject = self.eval(subject)?;
-                self.matches(pattern, &subject, At::ELSEWHERE, next)
+                let (subject, mut matched) = (self.eval(subject)?, false);
+                let held = self.matches(pattern, &subject, At::ELSEWHERE, &mut |attempt| {
+                    matched = true;
+                    next(attempt)
+                });
+                self.reason(condition.span, |attempt| (!matched).then(|| attempt.mismatch(pattern, &subject)));
+                held
             }
             _ => {
+                let mark = self.scratch.trace.as_ref().map_or(0, |trace| trace.reasons.len());
                 let thing = self.eval(condition)?;
-                if self.truth(&thing)? { next(self) } else { Ok(false) }
+                let holds = self.truth(&thing)?;
+                self.trace(|trace| trace.reasons.truncate(if holds == trace.negated { usize::MAX } else { mark }));
+                if holds { next(self) } else { Ok(false) }
             }
         }
     }
@@ -61,14 +69,25 @@ impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
             }
             ExprKind::Builtin(builtin, arguments) => {
                 let arguments = self.eval_all(arguments)?;
-                self.builtin(*builtin, &arguments)?
+                let answer = self.builtin(*builtin, &arguments);
+                self.reason(expr.span, |attempt| attempt.finding(*builtin, &arguments, &answer));
+                answer?
             }
             ExprKind::Def(def, arguments) => self.call(*def, arguments)?,
-            ExprKind::Not(inner) => Thing::Truth(!self.holds(inner)?),
+            ExprKind::Not(inner) => {
+                self.trace(|trace| trace.negated ^= true);
+                let holds = self.holds(inner);
+                self.trace(|trace| trace.negated ^= true);
+                Thing::Truth(!holds?)
+            }
             ExprKind::Or(pair) => Thing::Truth(self.holds(&pair[0])? || self.holds(&pair[1])?),
             ExprKind::And(_) | ExprKind::Is(..) => Thing::Truth(self.holds(expr)?),
             ExprKind::Operator(operator, pair) => {
                 let (left, right) = (self.eval(&pair[0])?, self.eval(&pair[1])?);
+                self.reason(expr.span, |attempt| {
+                    let sides = || format!("this compares {} with {}", attempt.words(&left), attempt.words(&right));
+                    operator.is_comparison().then(sides)
+                });
                 self.operator(*operator, &left, &right, expr.span)?
             }
             ExprKind::If(parts) => {

@@ -10,9 +10,11 @@ mod fold;
 mod pattern;
 mod plan;
 mod thing;
+mod trace;
 mod typing;
 
 pub use plan::{EveryUse, Plan};
+pub use trace::{Miss, Trace};
 
 use crate::analysis::Analysed;
 use crate::ir::{Node, Value};
@@ -28,7 +30,7 @@ use thing::Thing;
 #[derive(Clone, Copy, Debug)]
 pub enum Stop {
     /// This way of matching does not fire, for the reason given.
-    Abandon(#[allow(dead_code)] &'static str),
+    Abandon(&'static str),
     /// The rule is past one of the language's limits.
     Limit(Limit),
 }
@@ -75,6 +77,14 @@ pub struct Scratch<'r> {
     drafts: FxHashMap<(Node, SmallVec<[Value; 3]>), Value>,
     /// The matched instructions, but for roots, that access memory or are convergent.
     inner_effects: Vec<Value>,
+    /// Only when a miss is to be explained.
+    pub trace: Option<Trace>,
+}
+
+impl Scratch<'_> {
+    pub fn traced(trace: Trace) -> Self {
+        Scratch { trace: Some(trace), ..Scratch::default() }
+    }
 }
 
 pub struct Attempt<'r, 'a, 'f> {
@@ -129,24 +139,44 @@ impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
                 Outcome::EachUse(each) => attempt.each_use(each)?,
             };
             accept(attempt, &plan)?;
-            found = Some(plan);
+            found = Some(Plan { arm: arm.span, ..plan });
             Ok(true)
         };
         let subject = Thing::Value(root);
-        self.matches(&arm.pattern, &subject, At::ROOT, &mut |attempt| attempt.clauses(&arm.clauses, &mut finish))?;
+        self.matches(&arm.pattern, &subject, At::ROOT, &mut |attempt| attempt.clauses(arm, 0, &mut finish))?;
         Ok(found)
     }
 
     /// Abandoning anything from here on only sends the matcher back to its latest choice.
-    fn clauses(&mut self, clauses: &'r [Clause], finish: Next<'_, 'r, 'a, 'f>) -> Tried<bool> {
-        let outcome = match clauses.split_first() {
-            None => finish(self),
-            Some((Clause::If(condition), rest)) => self.test(condition, &mut |attempt| attempt.clauses(rest, finish)),
-            Some((Clause::Let(slot, value), rest)) => self.eval(value).and_then(|value| {
-                self.bind(*slot, value);
-                self.clauses(rest, finish)
-            }),
+    fn clauses(&mut self, arm: &'r Arm, index: usize, finish: Next<'_, 'r, 'a, 'f>) -> Tried<bool> {
+        self.trace(|trace| trace.progress.0 += 1);
+        let mut went_on = false;
+        let mut rest = |attempt: &mut Self, finish: Next<'_, 'r, 'a, 'f>| {
+            went_on = true;
+            attempt.trace(|trace| trace.reasons.clear());
+            attempt.clauses(arm, index + 1, finish)
         };
+        let (outcome, span) = match (arm.clauses.get(index), &arm.result) {
+            (Some(Clause::If(condition)), _) => {
+                (self.test(condition, &mut |attempt| rest(attempt, finish)), condition.span)
+            }
+            (Some(Clause::Let(slot, value)), _) => {
+                (self.eval(value).map(|thing| self.bind(*slot, thing)).and_then(|()| rest(self, finish)), value.span)
+            }
+            (None, Outcome::Expr(result)) => (finish(self), result.span),
+            (None, Outcome::EachUse(each)) => (finish(self), Span { end: each.span.start, ..each.span }),
+        };
+        self.trace(|trace| {
+            if let Err(Stop::Abandon(why)) = outcome
+                && !trace.reasons.last().is_some_and(|last| last.1.contains(why))
+            {
+                trace.reasons.push((span, why.to_owned()));
+            }
+            if !went_on && !matches!(outcome, Ok(true)) {
+                trace.miss(span);
+            }
+            trace.progress.0 -= 1;
+        });
         if let Err(Stop::Abandon(_)) = outcome { Ok(false) } else { outcome }
     }
 

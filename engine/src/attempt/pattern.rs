@@ -34,7 +34,21 @@ struct Operands {
 }
 
 impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
+    #[inline]
     pub(super) fn matches(
+        &mut self,
+        pattern: &'r Pattern,
+        subject: &Thing<'r>,
+        at: At,
+        next: Next<'_, 'r, 'a, 'f>,
+    ) -> Tried<bool> {
+        if self.scratch.trace.is_some() {
+            return self.traced(pattern, subject, &mut |attempt| attempt.match_untraced(pattern, subject, at, next));
+        }
+        self.match_untraced(pattern, subject, at, next)
+    }
+
+    fn match_untraced(
         &mut self,
         pattern: &'r Pattern,
         subject: &Thing<'r>,

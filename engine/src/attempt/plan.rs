@@ -4,7 +4,8 @@ use super::thing::{Step, Thing};
 use super::{Attempt, OrAbandon, Tried};
 use crate::analysis::Loop;
 use crate::ir::{Node, Value};
-use patc_dsl::ops::{Effects, Op};
+use patc_dsl::diagnostic::Span;
+use patc_dsl::ops::{Effects, Op, Traits};
 use patc_dsl::rules::{EachUse, Slot};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -12,6 +13,8 @@ use smallvec::SmallVec;
 /// What a rule does at one instruction. Every read in it sees memory and variables as they were before the root.
 pub struct Plan<'r> {
     pub root: Value,
+    /// Where the arm that made it is written.
+    pub arm: Span,
     /// New instructions that write, in order, other than the replacement.
     pub writes: Vec<Value>,
     pub replacement: Option<Value>,
@@ -36,8 +39,23 @@ pub struct EveryUse<'r> {
 
 impl Plan<'_> {
     fn leaving(root: Value) -> Self {
-        let (writes, assignments, hints) = Default::default();
-        Plan { root, writes, replacement: None, removes_root: false, assignments, hints, error: None, each_use: None }
+        let (arm, writes, assignments, hints) = Default::default();
+        Plan {
+            root,
+            arm,
+            writes,
+            replacement: None,
+            removes_root: false,
+            assignments,
+            hints,
+            error: None,
+            each_use: None,
+        }
+    }
+
+    /// This plan, then those of its uses.
+    pub fn with_uses(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(self.each_use.iter().flat_map(|each| &each.users).map(|user| &user.0))
     }
 
     /// The values that the plan needs to be in the function.
@@ -206,12 +224,19 @@ impl<'r> Attempt<'r, '_, '_> {
             (variables.is_empty() || !keeps_pointer || plan.error.is_some())
                 .or_abandon("the result still uses the pointer")
         };
-        let can_be_root = !self.node(user).op.is(patc_dsl::ops::Traits::INTERNAL);
-        for arm in each.arms.iter().filter(|_| can_be_root) {
-            if let Some(plan) = self.arm(arm, user, &mut accept)? {
-                return Ok((plan, stand_ins));
-            }
+        // The arms have a trace of their own, which becomes the reason if none takes this use.
+        let outer = self.scratch.trace.as_mut().map(std::mem::take);
+        let arms = if self.node(user).op.is(Traits::INTERNAL) { &[] } else { each.arms.as_slice() };
+        let taken = arms.iter().find_map(|arm| self.arm(arm, user, &mut accept).transpose()).transpose();
+        let inner = std::mem::replace(&mut self.scratch.trace, outer);
+        if let Ok(None) = taken {
+            let nearest = inner.and_then(|inner| inner.best).filter(|miss| miss.progress > (0, 0));
+            self.trace(|trace| trace.reasons.extend(nearest.into_iter().flat_map(|miss| miss.reasons)));
+            let words = |attempt: &mut Self| Some(format!("{UNTAKEN} `{}`", attempt.ir.printer().instruction(user)));
+            self.reason(Span { end: each.span.start, ..each.span }, words);
         }
-        None.or_abandon("no arm takes one of the uses")
+        Ok((taken?.or_abandon(UNTAKEN)?, stand_ins))
     }
 }
+
+const UNTAKEN: &str = "no arm takes the use";

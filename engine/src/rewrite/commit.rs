@@ -21,8 +21,7 @@ pub struct Commit {
 impl Commit {
     /// Gives the number of instructions that it built.
     pub fn apply(&mut self, ir: &mut Analysed, plan: &Plan) -> usize {
-        let users = plan.each_use.iter().flat_map(|each| &each.users).map(|user| &user.0);
-        let plans = || std::iter::once(plan).chain(users.clone());
+        let plans = || plan.with_uses();
         let mut phis = Vec::new();
         self.shared = plan.each_use.as_ref().map(|each| (plan.root, each.first_of_arms));
         if let Some(each) = &plan.each_use {

@@ -5,9 +5,11 @@
 
 mod commit;
 mod dead;
+mod explain;
 mod variable;
 
 pub use crate::attempt::Limit;
+pub use explain::{Event, keep_nearest};
 
 use crate::analysis::Analysed;
 use crate::attempt::{Attempt, Plan, Scratch};
@@ -46,6 +48,8 @@ pub struct Options {
     pub disabled: Vec<bool>,
     /// The most rewrites, over all functions.
     pub limit: Option<u64>,
+    /// Keep [`Rewriter::events`] for this rule.
+    pub explain: Option<usize>,
     /// Keep [`Rewriter::log`].
     pub log: bool,
     /// Try every rule at every instruction, without the automaton. This is the automaton's oracle.
@@ -76,6 +80,10 @@ pub struct Rewriter<'r> {
     pub oversized: BTreeSet<Span>,
     /// Each rewrite in the latest function: its rule, and the original instruction at whose place it happened.
     pub log: Vec<(usize, Value)>,
+    /// What became of the rule to be explained, in the latest function.
+    pub events: Vec<Event>,
+    /// The arms of `each use` that have taken a use.
+    pub fired_arms: BTreeSet<Span>,
     total: u64,
     search: Search,
     scratch: Scratch<'r>,
@@ -105,8 +113,9 @@ impl Worklist {
 
 impl<'r> Rewriter<'r> {
     pub fn new(rules: &'r RuleSet, options: &'r Options) -> Self {
-        let (fires, (oversized, search, scratch, history)) = (vec![0; rules.program.rules.len()], Default::default());
-        Rewriter { rules, options, fires, oversized, log: Vec::new(), total: 0, search, scratch, history }
+        let (oversized, log, events, fired_arms, search, scratch, history) = Default::default();
+        let fires = vec![0; rules.program.rules.len()];
+        Rewriter { rules, options, fires, oversized, log, events, fired_arms, total: 0, search, scratch, history }
     }
 
     /// Says whether the function changed.
@@ -114,10 +123,12 @@ impl<'r> Rewriter<'r> {
         let (mut fuel, at_start) = (FUEL + FUEL_PER_NODE * ir.function.values().len(), self.total);
         self.history.clear();
         self.log.clear();
+        self.events.clear();
         loop {
             let before = self.total;
             let reported = self.sweep(ir, &mut fuel)?;
             if self.total == before {
+                self.explain_misses(ir);
                 return if reported.is_empty() { Ok(self.total > at_start) } else { Err(reported) };
             }
             ir.forget();
@@ -133,10 +144,8 @@ impl<'r> Rewriter<'r> {
             && let Some(root) = worklist.pop()
         {
             let Some((rule, plan)) = self.first_match(ir, root)? else { continue };
-            let users = plan.each_use.iter().flat_map(|each| &each.users).map(|user| &user.0);
-            let errors = std::iter::once(&plan)
-                .chain(users)
-                .filter_map(|plan| Some((Fault::Reported(rule, plan.error?.to_owned()), plan.root)));
+            let errors =
+                plan.with_uses().filter_map(|plan| Some((Fault::Reported(rule, plan.error?.to_owned()), plan.root)));
             let before = reported.len();
             reported.extend(errors);
             if reported.len() > before {
@@ -144,7 +153,10 @@ impl<'r> Rewriter<'r> {
             }
             self.note_fire(rule);
             self.log.extend(self.options.log.then(|| (rule, ir.function.site(root))));
+            self.fired_arms.extend(plan.with_uses().skip(1).map(|plan| plan.arm));
+            let before = self.explain_before(ir, rule, &plan);
             let built = commit.apply(ir, &plan);
+            self.events.extend(before.map(|before| Event::Fired { before, after: explain::after(ir, &plan) }));
             *fuel = fuel.checked_sub(1 + built).ok_or_else(|| vec![(Fault::OutOfFuel(self.cycle()), root)])?;
             commit.touched.drain(..).rev().for_each(|value| worklist.push(value));
             if self.options.recompute {
@@ -182,6 +194,23 @@ impl<'r> Rewriter<'r> {
             }
         }
         Ok(None)
+    }
+
+    /// If `rule` is the one to explain, what it is about to rewrite. If not, notes how near that one came.
+    fn explain_before(&mut self, ir: &mut Analysed, rule: usize, plan: &Plan) -> Option<Vec<String>> {
+        let explained = self.options.explain?;
+        if explained != rule && plan.removes_root {
+            self.events.extend(explain::probe(ir, &self.rules.program, explained, plan.root, Some(rule)));
+        }
+        (explained == rule).then(|| explain::before(ir, plan))
+    }
+
+    fn explain_misses(&mut self, ir: &mut Analysed) {
+        let Some(rule) = self.options.explain else { return };
+        let all: Vec<Value> = ir.flow.order.iter().flat_map(|&block| ir.function.instructions(block)).collect();
+        self.events
+            .extend(all.into_iter().filter_map(|root| explain::probe(ir, &self.rules.program, rule, root, None)));
+        keep_nearest(&mut self.events, |event| event);
     }
 
     fn note_fire(&mut self, rule: usize) {

@@ -1,6 +1,9 @@
+pub mod coverage;
+mod explain;
 mod kernels;
 
-use super::{Outcome, colour, say};
+use super::test::difference;
+use super::{Outcome, colour, print, say};
 use crate::files;
 use crate::rules::Loaded;
 use patc_dsl::rules::Target;
@@ -50,6 +53,12 @@ pub struct Args {
     /// Show how often each rule fired
     #[arg(long)]
     stats: bool,
+    /// Show where a rule fired, and why it did not where it came nearest
+    #[arg(long, value_name = "RULE")]
+    explain: Option<String>,
+    /// Print what the rules changed, as a diff, in place of the output unless that goes to a file
+    #[arg(long)]
+    diff: bool,
     /// Show the seconds that each phase took
     #[arg(long)]
     time: bool,
@@ -113,11 +122,15 @@ impl Args {
             Ok((self.read(bytes, self.emit())?, original))
         })?;
         let job = Job { rules: &loaded.rules, options, assumed: &self.assume, observer: None };
+        let before = self.diff.then(|| text(unit));
         let report = self.timed("rewrite", || unit.rewrite(&job))?;
+        options.explain.iter().for_each(|&rule| say(&explain::describe(loaded, &report, rule, colour())));
+        coverage::record(loaded, &report)?;
         say(&loaded.judge(&report, colour())?);
         if self.stats {
             say(&fires(loaded, &report));
         }
+        before.map(|before| print(&difference(&before, &text(unit), ["before", "after"]))).transpose()?;
         let output = self.timed("write", || self.write(unit))?;
         if let Some(original) = original.filter(|_| report.family == Some(Target::Amdgpu)) {
             say(&self.compare_kernels(original, &job, &output)?);
@@ -145,15 +158,23 @@ fn fires(loaded: &Loaded, report: &Report) -> String {
 
 pub fn run(args: &Args) -> Outcome {
     let is_binary = matches!(args.emit(), Emit::Bitcode | Emit::Object);
-    if is_binary && files::is_standard(&args.output) && std::io::stdout().is_terminal() {
+    if is_binary && !args.diff && files::is_standard(&args.output) && std::io::stdout().is_terminal() {
         anyhow::bail!("the output is binary; name a file with `-o`");
     }
     let loaded = args.timed("rules", || Loaded::new(&args.rules, colour()))?;
-    let options = Options { disabled: loaded.select(&args.disable)?, limit: args.limit, ..Options::default() };
+    let explain = loaded.select(args.explain.as_slice())?.iter().rposition(|&named| named);
+    let options = Options { disabled: loaded.select(&args.disable)?, explain, limit: args.limit, ..Options::default() };
     say(&loaded.unasked(&args.assume));
     let output = worker::isolate(|| args.compile(&loaded, &options))?;
     if args.validate {
         super::validate::run(&output)?;
     }
+    if args.diff && files::is_standard(&args.output) {
+        return Ok(true);
+    }
     files::write(&args.output, &output).map(|()| true)
+}
+
+fn text(unit: &mut Unit) -> String {
+    String::from_utf8_lossy(&unit.emit().unwrap_or_default()).into_owned()
 }

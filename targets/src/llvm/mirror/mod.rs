@@ -1,5 +1,7 @@
 //! Mirrors an LLVM function into the arena.
 
+pub mod names;
+
 use super::function::Definition;
 use super::types::TypeMirror;
 use super::{Handle, shim};

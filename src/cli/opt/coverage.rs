@@ -1,0 +1,34 @@
+//! Tells `patc test --coverage` which rules and arms one run of `patc opt` had, and which fired.
+
+use crate::rules::Loaded;
+use patc_dsl::diagnostic::Span;
+use patc_dsl::rules::Outcome;
+use patc_targets::rewrite::Report;
+use std::collections::BTreeMap;
+
+/// Set by `patc test`: the file to write the record to.
+pub const VARIABLE: &str = "PATC_COVERAGE_RECORD";
+
+/// By file identity and byte offset: what to call the rule or arm, and whether it fired.
+pub type Record = BTreeMap<(String, u32), (String, bool)>;
+
+pub fn record(loaded: &Loaded, report: &Report) -> anyhow::Result<()> {
+    let Some(path) = std::env::var_os(VARIABLE) else { return Ok(()) };
+    let mut record = Record::new();
+    let newlines = |text: &str| text.match_indices('\n').map(|(at, _)| at as u32).collect();
+    let newlines: Vec<Vec<u32>> = loaded.sources.files.iter().map(|file| newlines(&file.source.text)).collect();
+    let mut add = |span: Span, what: String, fired: bool| {
+        let source = &loaded.sources.files[span.file as usize].source;
+        let line = 1 + newlines[span.file as usize].partition_point(|&at| at < span.start);
+        record.insert((source.identity.clone(), span.start), (format!("{}:{line}: {what}", source.name), fired));
+    };
+    for (rule, &fires) in loaded.rules.program.rules.iter().zip(&report.fires) {
+        add(rule.span, format!("the rule `{}`", rule.name), fires > 0);
+        let Outcome::EachUse(each) = &rule.arm.result else { continue };
+        for arm in &each.arms {
+            let what = format!("the arm `{}` of `{}`", loaded.sources.text(arm.pattern.span), rule.name);
+            add(arm.span, what, report.fired_arms.contains(&arm.span));
+        }
+    }
+    Ok(std::fs::write(path, postcard::to_stdvec(&record)?)?)
+}

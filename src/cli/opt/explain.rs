@@ -1,0 +1,36 @@
+//! Puts what `--explain` found into words.
+
+use crate::rules::Loaded;
+use patc_dsl::diagnostic::{self, Diagnostic, Severity};
+use patc_engine::rewrite::Event;
+use patc_targets::rewrite::Report;
+
+pub fn describe(loaded: &Loaded, report: &Report, explained: usize, colour: bool) -> String {
+    let rules = &loaded.rules.program.rules;
+    let name = &rules[explained].name;
+    if let Some(target) = rules[explained].target.filter(|&target| Some(target) != report.family) {
+        return format!("`{name}` is for {}, and this module's triple is not\n", target.name());
+    }
+    let lines =
+        |mark: char, lines: &[String]| lines.iter().map(|line| format!("  {mark} {line}\n")).collect::<String>();
+    let words = |(function, event): &(String, Event)| match event {
+        Event::Fired { before, after } => {
+            format!("`{name}` fired in `{function}`:\n{}{}\n", lines('-', before), lines('+', after))
+        }
+        Event::Preempted { at, by } => {
+            format!(
+                "`{name}` would have fired in `{function}` at `{at}`, but `{}` comes before it\n\n",
+                rules[*by].name
+            )
+        }
+        Event::Missed { at, miss } => {
+            let note = Diagnostic::new(Severity::Note, miss.span, format!("`{name}` missed in `{function}` at `{at}`"));
+            let note = miss.reasons.iter().fold(note, |note, (span, reason)| note.related(*span, reason));
+            diagnostic::render([&note], &loaded.sources, colour)
+        }
+    };
+    match report.events.as_slice() {
+        [] => format!("`{name}` did not fire: no instruction is of the operation at the root of its pattern\n"),
+        events => events.iter().map(words).collect(),
+    }
+}

@@ -1,0 +1,48 @@
+//! What the tests of the engine and the command line share.
+
+#![allow(dead_code)]
+
+use patc_dsl::load::{NoLibrary, Source};
+use patc_engine::rewrite::{Options, RuleSet};
+use patc_targets::inkwell::context::Context;
+use patc_targets::rewrite::Job;
+use patc_targets::{Request, Unit};
+use std::io::{Seek, Write};
+use std::process::{Command, Output};
+
+pub const PATC: &str = env!("CARGO_BIN_EXE_patc");
+
+/// How many cases a seeded test runs: `quick`, or `PATC_CASES`.
+pub fn cases(quick: usize) -> usize {
+    std::env::var("PATC_CASES").map_or(quick, |count| count.parse().unwrap())
+}
+
+pub fn attempt(command: &mut Command, input: impl AsRef<[u8]>) -> Output {
+    let mut file = tempfile::tempfile().unwrap();
+    file.write_all(input.as_ref()).unwrap();
+    file.rewind().unwrap();
+    command.stdin(file).output().unwrap_or_else(|error| panic!("{command:?}: {error}"))
+}
+
+/// The standard output of a program that must succeed.
+pub fn run(program: &str, arguments: &[&str], input: impl AsRef<[u8]>) -> String {
+    let done = attempt(Command::new(program).args(arguments), input);
+    assert!(done.status.success(), "{program} {arguments:?}: {}", String::from_utf8_lossy(&done.stderr));
+    String::from_utf8(done.stdout).unwrap()
+}
+
+pub fn rules(text: &str) -> RuleSet {
+    let source = Source { identity: "test".into(), name: "test.pat".into(), text: text.into() };
+    let analysis = patc_dsl::analyse(vec![source], &NoLibrary);
+    assert!(!analysis.diagnostics.has_errors(), "{}", analysis.diagnostics.render(&analysis.sources, false));
+    RuleSet::new(analysis.program)
+}
+
+/// The rewritten IR and each rule's fires, in this process.
+pub fn rewrite(ir: &str, rules: &RuleSet, options: &Options) -> anyhow::Result<(String, Vec<u64>)> {
+    let context = Context::create();
+    let mut unit = Unit::read(&context, ir.into(), "test.ll", Request::default())?;
+    let report = unit.rewrite(&Job { rules, options, assumed: &[], observer: None })?;
+    assert!(report.faults.is_empty(), "{:?}", report.faults);
+    Ok((String::from_utf8(unit.emit()?)?, report.fires))
+}
