@@ -88,9 +88,11 @@ fn kernel(rng: &mut Rng, name: usize) -> String {
             1 => format!("call i32 @llvm.amdgcn.readfirstlane(i32 %p{block})\n"),
             _ => format!("add i32 %p{block}, {}\n", value(rng, block, false)),
         };
-        (0..3).for_each(|probe| {
-            ir += &format!("%probe{name}.{block}.{probe} = freeze i32 {}\n", value(rng, block, true))
-        });
+        // In a cycle with two entries LLVM calls even a probe of a constant divergent, so only instructions are probed.
+        for probe in 0..3 {
+            let probed = Some(value(rng, block, true)).filter(|name| name.len() > 2);
+            ir.extend(probed.map(|probed| format!("%probe{name}.{block}.{probe} = freeze i32 {probed}\n")));
+        }
         let tested = if rng.u8(..4) == 0 { "%tid".to_owned() } else { value(rng, block, true) };
         ir += &match successors[block][..] {
             [] => "ret void\n".to_owned(),

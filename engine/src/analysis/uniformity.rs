@@ -34,9 +34,11 @@ impl Context<'_> {
 pub enum Divergence {
     /// The target says so.
     Source,
-    /// A phi, after a branch on this condition, if one is known.
+    /// A phi, after a branch on this condition, if it has one.
     Join(Option<Value>),
     LoopExit,
+    /// Control flow that is irreducible, or too tangled to follow.
+    Tangle,
 }
 
 #[derive(Default)]
@@ -48,7 +50,7 @@ pub struct Uniformity {
     after_parting: EntitySet<Block>,
     /// For each loop, the innermost one that lanes leave at different times, among itself and those around it.
     divergent_loop: SecondaryMap<Loop, Option<Loop>>,
-    /// Missing if control flow is irreducible or too tangled. Every phi is then a join, and every cycle divergent.
+    /// Missing if control flow is irreducible or too tangled. Only the entry block then computes uniform values.
     acyclic: Option<AcyclicFlow>,
     pending: Vec<Value>,
     pending_loops: Vec<Loop>,
@@ -66,7 +68,7 @@ impl Uniformity {
     /// Whether all lanes that run `block` together agree on `value`, which is no draft.
     pub fn is_uniform_at(&self, context: Context, value: Value, block: Block) -> bool {
         let outlives_its_loop = |defined: Block| match self.acyclic {
-            None => defined != block && defined.as_u32() != 0,
+            None => defined.as_u32() != 0,
             Some(_) => (context.loops.innermost(defined).and_then(|inner| self.divergent_loop[inner]))
                 .is_some_and(|this| !context.loops.contains(this, block)),
         };
@@ -81,11 +83,16 @@ impl Uniformity {
             let defined_in = function.block(value).unwrap_or(used_in);
             if self.is_uniform_at(context, value, used_in) || !seen.insert(value) {
                 continue;
+            } else if self.acyclic.is_none()
+                && context.variation(value) != Variation::Always
+                && defined_in.as_u32() != 0
+            {
+                return (value, Divergence::Tangle);
             } else if !self.divergent.contains(value) {
                 return (value, Divergence::LoopExit);
             } else if context.variation(value) == Variation::Always {
                 return (value, Divergence::Source);
-            } else if function[value].op == Op::PHI && (self.acyclic.is_none() || self.joins[defined_in].is_some()) {
+            } else if function[value].op == Op::PHI && self.joins[defined_in].is_some() {
                 let branch = self.joins[defined_in].and_then(|branch| function.terminator(branch));
                 return (value, Divergence::Join(branch.and_then(|branch| function.operands(branch).first().copied())));
             }
@@ -122,7 +129,7 @@ impl Uniformity {
             Place::In(block) if !context.flow.is_reachable(block) => true,
             Place::In(block) => {
                 let merges = function[value].op == Op::PHI && operands.iter().any(|&other| other != operands[0]);
-                merges && (self.acyclic.is_none() || self.joins[block].is_some())
+                merges && self.joins[block].is_some()
                     || context.variation(value) == Variation::Always
                     || operands.iter().any(|&operand| !self.is_uniform_at(context, operand, block))
             }

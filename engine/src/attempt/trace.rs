@@ -166,9 +166,8 @@ impl<'r> Attempt<'r, '_, '_> {
         let does = match divergence {
             Divergence::Source => "can differ from lane to lane".to_owned(),
             Divergence::Join(Some(condition)) => format!("merges the branch on {}", self.quote(condition)),
-            Divergence::Join(None) => {
-                "is a phi in control flow that is irreducible or too tangled to follow".to_owned()
-            }
+            Divergence::Join(None) => "merges a divergent branch".to_owned(),
+            Divergence::Tangle => "is in a function whose control flow is irreducible or too tangled".to_owned(),
             Divergence::LoopExit => "is used outside a loop that lanes leave at different times".to_owned(),
         };
         let it = if source == value { "it".to_owned() } else { format!("it depends on {}, which", self.quote(source)) };
