@@ -54,7 +54,14 @@ def slice(v, offset, size) =
 /// `v`, with the bytes of `x` as its lanes from `offset`.
 def splice(v, offset, x) =
     if 8 * store_size(x) == width(v) then insertelement(v, convert(lanewise(x, v), element_type(v)), index(offset, v))
-    else copy(v, index(offset, v), convert(lanewise(x, v), type_of(slice(v, 0: i32, store_size(x)))), 0, 8 * store_size(x) / width(v))
+    else
+        copy(
+            v,
+            index(offset, v),
+            convert(lanewise(x, v), type_of(slice(v, 0: i32, store_size(x)))),
+            0,
+            8 * store_size(x) / width(v),
+        )
 
 // Parts of a lane. AMDGPU is little-endian.
 
@@ -68,7 +75,12 @@ def get(v, offset, size) =
 /// `v`, with `x` at `offset`, inside one lane.
 def put(v, offset, x) =
     if 8 * store_size(x) == width(v) then splice(v, offset, x)
-    else splice(v, offset, merge(as_bits(freeze(extractelement(v, index(offset, v)))), as_bits(freeze(x)), bits_below(offset, v)))
+    else
+        splice(
+            v,
+            offset,
+            merge(as_bits(freeze(extractelement(v, index(offset, v)))), as_bits(freeze(x)), bits_below(offset, v)),
+        )
 
 def merge(word, part, by) = or(and(word, not(shl(low_bits(width(part)), by))), shl(zext(part), by))
 
@@ -77,12 +89,14 @@ def piece(offset, most) = if multiple_of(offset, 1 << log2(most)) then 1 << log2
 
 // Runs of bytes that need not begin or end with a lane, piece by piece.
 
-def set(v, offset, byte, size) = if size == 0 then v else set_from(v, offset, byte, size, piece(offset, min(size, width(v) / 8)))
+def set(v, offset, byte, size) =
+    if size == 0 then v else set_from(v, offset, byte, size, piece(offset, min(size, width(v) / 8)))
 def set_from(v, offset, byte, size, k) =
     set(put(v, offset, mul(resize(byte, int(8 * k)), low_bits(8 * k) / 255)), add(offset, k), byte, size - k)
 
 def move(into, d, from, s, size) =
-    if size == 0 then into else move_from(into, d, from, s, size, piece(or(d, s), min(size, min(width(into), width(from)) / 8)))
+    if size == 0 then into
+    else move_from(into, d, from, s, size, piece(or(d, s), min(size, min(width(into), width(from)) / 8)))
 def move_from(into, d, from, s, size, k) = move(put(into, d, get(from, s, k)), add(d, k), from, add(s, k), size - k)
 
 /// Each piece at a variable offset costs a pass over the whole vector, so only a few may be parts of lanes.
@@ -159,8 +173,11 @@ rule alloca_to_vector for amdgpu {
         llvm.{memcpy, memcpy.inline, memmove}(target, address(slot, s), const length, false)
             let size = unsigned(length)
             if is_affordable(v, s, size) && has_bits(E)
-            => store(if whole(s, v) && whole(size, v) then slice(v, s, size)
-                else move(poison: vector(size, i8), 0: type_of(s), v, s, size), target),
+            => store(
+                if whole(s, v) && whole(size, v) then slice(v, s, size)
+                    else move(poison: vector(size, i8), 0: type_of(s), v, s, size),
+                target,
+            ),
 
         // Inside the array, pointers are ordered as their offsets are.
         icmp[p @ (eq | ne | ult | ule | ugt | uge)](a @ address(slot, i), b @ address(slot, j))

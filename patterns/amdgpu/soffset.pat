@@ -9,8 +9,8 @@ use std.prelude
 pattern plain_access(T, rsrc, voffset, soffset, aux) =
     llvm.amdgcn.{raw, raw.ptr}.{buffer.load, atomic.buffer.load}(rsrc, voffset, soffset, aux): T
     | llvm.amdgcn.{raw, raw.ptr}.buffer.store(_: T, rsrc, voffset, soffset, aux)
-    | llvm.amdgcn.{raw, raw.ptr}.buffer.atomic.{swap, add, sub, smin, umin, smax, umax, and, or, xor, inc, dec,
-        fadd, fmin, fmax, cond.sub.u32, sub.clamp.u32}(_: T, rsrc, voffset, soffset, aux)
+    | llvm.amdgcn.{raw, raw.ptr}.buffer.atomic.{swap, add, sub, smin, umin, smax, umax, and, or, xor, inc, dec, fadd,
+        fmin, fmax, cond.sub.u32, sub.clamp.u32}(_: T, rsrc, voffset, soffset, aux)
     | llvm.amdgcn.{raw, raw.ptr}.buffer.atomic.cmpswap(_: T, _, rsrc, voffset, soffset, aux)
 
 pattern format_access(T, rsrc, voffset, soffset, aux) =
@@ -85,14 +85,19 @@ def remainder(x, k) =
     else if x is sum(a, b) && leads(a, k - 1) then (if moves(a) then b else add(remainder(a, k - 1), b))
     else poison
 
-def factor(x) = if x is shl(_, const c) then 1 << min(unsigned(c), 32) else if x is mul(_, const c) then unsigned(c) else 1
+def factor(x) =
+    if x is shl(_, const c) then 1 << min(unsigned(c), 32) else if x is mul(_, const c) then unsigned(c) else 1
 
 /// Whether no operation on the way to the addend wraps.
 def is_exact(x, k) =
     if moves(x) then true
     else if x is scaled(a) then
         (x is {shl, mul}[nuw](_, _) || max_unsigned(a) * factor(x) < 1 << 32) && is_exact(a, k - 1)
-    else x is sum(a, b) && leads(a, k - 1) && (x is (add[nuw](_, _) | or(_, _)) || never_wraps(a, b)) && is_exact(a, k - 1)
+    else
+        x is sum(a, b)
+        && leads(a, k - 1)
+        && (x is (add[nuw](_, _) | or(_, _)) || never_wraps(a, b))
+        && is_exact(a, k - 1)
 
 /// Whether a term, times `scale`, may be what `buffer-offsets-non-negative` promises. A negative constant is not.
 def may_be_small(x, scale) =
