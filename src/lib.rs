@@ -7,6 +7,7 @@ mod compiled;
 mod faults;
 mod files;
 mod rules;
+mod stack;
 
 #[doc(hidden)]
-pub use rules::Loaded;
+pub use {rules::Loaded, stack::with_large_stack};

@@ -4,6 +4,7 @@
 
 mod check;
 mod compile;
+mod completions;
 mod fmt;
 mod list;
 mod opt;
@@ -11,10 +12,9 @@ mod test;
 mod validate;
 mod verify;
 
-use crate::files;
 use crate::rules::Drawn;
+use crate::{files, with_large_stack};
 use clap::{Parser, Subcommand};
-use patc_targets::worker::STACK_BYTES;
 use std::io::{IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
@@ -36,6 +36,7 @@ enum Command {
     Verify(verify::Args),
     List(list::Args),
     Fmt(fmt::Args),
+    Completions(completions::Args),
 }
 
 /// Whether what was asked for turned out well. A command has already said why not.
@@ -51,6 +52,7 @@ impl Command {
             Command::Verify(args) => verify::run(&args),
             Command::List(args) => list::run(&args),
             Command::Fmt(args) => fmt::run(&args),
+            Command::Completions(args) => completions::run(&args),
         }
     }
 }
@@ -85,9 +87,7 @@ pub fn main() -> ExitCode {
         _ => word,
     };
     let command = Cli::parse_from(std::env::args_os().map(long)).command;
-    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| command.run());
-    let outcome = thread.map_err(anyhow::Error::from).and_then(|thread| thread.join().unwrap_or(Ok(false)));
-    match outcome.inspect_err(|error| say(&message(error))) {
+    match with_large_stack(|| command.run()).inspect_err(|error| say(&message(error))) {
         Ok(true) => ExitCode::SUCCESS,
         _ => ExitCode::FAILURE,
     }

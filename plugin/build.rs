@@ -1,0 +1,15 @@
+//! Compiles the pass, whose interface to LLVM exists only in C++.
+
+use std::process::Command;
+
+fn main() -> std::io::Result<()> {
+    let config = Command::new("llvm-config-22").arg("--cxxflags").output()?;
+    // As system headers, LLVM's own raise no warnings.
+    let flags = format!(" {}", String::from_utf8_lossy(&config.stdout)).replace(" -I", " -isystem");
+    let mut build = cc::Build::new();
+    build.cpp(true).flags(flags.split_whitespace()).define("NDEBUG", None).debug(false);
+    build.file("src/pass.cpp").compile("patc_pass");
+    println!("cargo::rerun-if-changed=src/pass.cpp");
+    println!("cargo::rerun-if-changed=src/hints.h");
+    Ok(())
+}

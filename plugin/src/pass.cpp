@@ -1,0 +1,191 @@
+// The pass, its options and its places in LLVM's pipelines. host.rs is the other side, and gives the contracts.
+
+#include "hints.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Transforms/Scalar/WarnMissedTransforms.h"
+
+using namespace llvm;
+
+namespace patc {
+
+struct Text {
+  const char *data;
+  size_t size;
+  operator StringRef() const { return {data, size}; }
+};
+
+/// One run of the pass.
+struct Host {
+  Module &module;
+  /// The rules that fired in each function.
+  MapVector<Function *, SmallSetVector<StringRef, 4>> fired;
+};
+
+struct Plugin;
+
+} // namespace patc
+
+using namespace patc;
+
+extern "C" {
+Plugin *patc_plugin_load(const Text *parameters, size_t count, Host *host);
+bool patc_plugin_run(const Plugin *plugin, bool hints, bool others, Module *module, Host *host);
+void patc_plugin_free(Plugin *plugin);
+
+void patc_host_report(Host *host, bool is_error, Text message) {
+  host->module.getContext().diagnose(
+      DiagnosticInfoGeneric("patc: " + StringRef(message), is_error ? DS_Error : DS_Warning));
+}
+
+void patc_host_fired(Host *host, Text rule, Instruction *at) {
+  host->fired[at->getFunction()].insert(rule);
+  LLVMContext &context = host->module.getContext();
+  if (!context.getLLVMRemarkStreamer() && !context.getDiagHandlerPtr()->isPassedOptRemarkEnabled("patc"))
+    return;
+  // An alloca has no line of its own, and its first use is the nearest thing to one.
+  DebugLoc location = at->getDebugLoc();
+  if (!location)
+    for (User *user : at->users()) {
+      DebugLoc used = cast<Instruction>(user)->getDebugLoc();
+      if (used && used.getLine() && (!location || used.getLine() < location.getLine()))
+        location = used;
+    }
+  context.diagnose(OptimizationRemark("patc", rule, location, at->getParent())
+                   << "applied rule " << DiagnosticInfoOptimizationBase::Argument("Rule", rule));
+}
+}
+
+namespace {
+
+cl::OptionCategory category("patc options");
+cl::list<std::string> rules_option("patc-rules", cl::value_desc("rules"), cl::cat(category),
+                                   cl::desc("A rule file, a folder, a compiled .patb file or a bundled name"));
+cl::list<std::string> assume_option("patc-assume", cl::value_desc("name"), cl::cat(category),
+                                    cl::desc("Promise something that rules ask about with `assumed`"));
+cl::list<std::string> disable_option("patc-disable", cl::value_desc("rule"), cl::cat(category),
+                                     cl::desc("Skip a rule"));
+
+/// Rules that are loaded when first needed. The passes of one pipeline share them, so a fault is reported once.
+class Rules {
+  std::vector<std::string> parameters;
+  std::optional<std::unique_ptr<Plugin, decltype(&patc_plugin_free)>> loaded;
+
+public:
+  explicit Rules(ArrayRef<StringRef> own) : parameters(own.begin(), own.end()) {}
+
+  ArrayRef<std::string> own_parameters() const { return parameters; }
+
+  /// Null after any error.
+  const Plugin *get(Host &host) {
+    if (!loaded) {
+      std::vector<std::string> all;
+      for (auto option : {std::cref(rules_option), std::cref(assume_option), std::cref(disable_option)})
+        for (const std::string &value : option.get())
+          all.push_back((option.get().ArgStr.split('-').second + "=" + value).str());
+      append_range(all, parameters);
+      auto texts = map_to_vector(all, [](const std::string &text) { return Text{text.data(), text.size()}; });
+      loaded.emplace(patc_plugin_load(texts.data(), texts.size(), &host), patc_plugin_free);
+    }
+    return loaded->get();
+  }
+
+  void give_up() { loaded->reset(); }
+};
+
+/// clang goes on compiling after an error, and would crash on an invalid function.
+void empty(Function &function) {
+  function.dropAllReferences();
+  new UnreachableInst(function.getContext(), BasicBlock::Create(function.getContext(), "", &function));
+}
+
+/// A rule can build what its types allow and LLVM's verifier does not, such as an `immarg` out of range.
+bool verify_changes(Host &host) {
+  for (auto &[function, rules] : host.fired) {
+    std::string fault;
+    if (raw_string_ostream out(fault); verifyFunction(*function, &out)) {
+      std::string message = "the rules made function `" + function->getName().str() + "` invalid: " +
+                            StringRef(fault).trim().str() + "\nthese fired in it: " + join(rules, ", ");
+      patc_host_report(&host, true, {message.data(), message.size()});
+      return false;
+    }
+  }
+  return true;
+}
+
+struct PatcPass : PassInfoMixin<PatcPass> {
+  std::shared_ptr<Rules> rules;
+  /// Which rules run: those that set loop hints, and the others.
+  bool hints, others;
+
+  PatcPass(std::shared_ptr<Rules> rules, bool hints, bool others) : rules(rules), hints(hints), others(others) {}
+
+  static StringRef name() { return "patc"; }
+
+  PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
+    Host host{module, {}};
+    const Plugin *plugin = rules->get(host);
+    if (!plugin)
+      return PreservedAnalyses::all();
+    std::optional<UsersHints> users_hints;
+    if (!others)
+      users_hints.emplace(module);
+    bool is_well = patc_plugin_run(plugin, hints, others, &module, &host) && verify_changes(host);
+    for (Function *function : make_first_range(host.fired))
+      if (!is_well && verifyFunction(*function))
+        empty(*function);
+      else if (users_hints)
+        users_hints->mark_the_rest(*function);
+    if (!is_well)
+      rules->give_up();
+    return host.fired.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();
+  }
+
+  void printPipeline(raw_ostream &out, function_ref<StringRef(StringRef)>) {
+    SmallVector<StringRef> words(rules->own_parameters());
+    if (hints != others)
+      words.push_back(hints ? "hints" : "no-hints");
+    out << "patc<" << join(words, ";") << ">";
+  }
+};
+
+bool parse_pass(StringRef name, ModulePassManager &passes, ArrayRef<PassBuilder::PipelineElement> inner) {
+  if (!inner.empty() || !PassBuilder::checkParametrizedPassName(name, "patc"))
+    return false;
+  SmallVector<StringRef> words;
+  name.drop_back().split('<').second.split(words, ';', -1, false);
+  bool hints = !is_contained(words, "no-hints"), others = !is_contained(words, "hints");
+  erase_if(words, [](StringRef word) { return word == "hints" || word == "no-hints"; });
+  passes.addPass(PatcPass(std::make_shared<Rules>(words), hints, others));
+  return true;
+}
+
+} // namespace
+
+extern "C" void patc_host_register(PassBuilder &builder) {
+  builder.registerPipelineParsingCallback(parse_pass);
+  if (PassInstrumentationCallbacks *callbacks = builder.getPassInstrumentationCallbacks()) {
+    callbacks->addClassToPassName(PatcPass::name(), "patc");
+    // No extension point lies between the unroller and the pass that warns.
+    callbacks->registerBeforeNonSkippedPassCallback([](StringRef pass, Any unit) {
+      if (auto *function = any_cast<const Function *>(&unit); function && pass == WarnMissedTransformationsPass::name())
+        withdraw_hints(const_cast<Function &>(**function));
+    });
+  }
+  // Hints must come before the unroller. The other rules come last, since InstCombine undoes several of them.
+  auto rules = std::make_shared<Rules>(ArrayRef<StringRef>());
+  auto early = [rules](ModulePassManager &passes, auto...) { passes.addPass(PatcPass(rules, true, false)); };
+  auto last = [rules](ModulePassManager &passes, auto...) { passes.addPass(PatcPass(rules, false, true)); };
+  builder.registerOptimizerEarlyEPCallback(early);
+  builder.registerOptimizerLastEPCallback(last);
+  builder.registerFullLinkTimeOptimizationEarlyEPCallback(early);
+  builder.registerFullLinkTimeOptimizationLastEPCallback(last);
+}
