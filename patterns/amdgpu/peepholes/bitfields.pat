@@ -1,0 +1,77 @@
+// Finds the bit-field extracts that LLVM leaves as a shift and a mask.
+//
+// The instruction reads only five bits of its offset and of its width. On the scalar unit it needs them packed into
+// one operand, so these rules take only divergent values. They hold on every generation.
+
+use std.prelude
+
+/// The number with its low `n` bits set, and the shift that makes it.
+pattern low_mask(n, shift) = not(shift @ shl(-1, n)) | add(shift @ shl(1, n), -1) | sub(shift @ shl(1, n), 1)
+
+/// Whether `x` ends in a mask that leaves its low five bits alone.
+def is_masked(x) = x is and(_, const mask) && and(mask, 31) == 31
+def is_spare(x) = is_masked(x) && one_use(x)
+def unmasked(x) = if is_masked(x) && x is and(inner, const _) then inner else x
+
+/// A mask of variable width is an extract, which needs no `& 31` on the width or the offset. It saves 1 or 2.
+rule extract_variable_width for amdgpu {
+    and(word: int(32), mask @ low_mask(n, shift))
+    if one_use(mask) && one_use(shift)
+    if is_spare(n) || word is lshr(_, at) && is_spare(at)
+    if divergent(n) || word is lshr(_, _) && divergent(word)
+    => if word is lshr(x, by) then llvm.amdgcn.ubfe(x, unmasked(by), unmasked(n))
+        else llvm.amdgcn.ubfe(word, 0, unmasked(n))
+}
+
+/// A field of constant width at a variable offset needs no `& 31` on the offset. It saves 1.
+rule extract_variable_offset for amdgpu {
+    and(down @ lshr(x: int(32), at @ and(_, _)), const mask)
+    if one_use(down) && is_spare(at) && mask != 0 && mask != -1 && is_power_of_two(unsigned(mask) + 1)
+    if divergent(at)
+    => llvm.amdgcn.ubfe(x, unmasked(at), log2(unsigned(mask) + 1))
+}
+
+/// An extract needs no `& 31` on its offset. It saves 1.
+rule extract_unmasked_offset for amdgpu {
+    field @ llvm.amdgcn.{ubfe, sbfe}(_: int(32), at @ and(_, _), _)
+    if is_masked(at)
+    => field with { at: unmasked(at) }
+}
+
+/// An extract needs no `& 31` on its width. It saves 1.
+rule extract_unmasked_width for amdgpu {
+    field @ llvm.amdgcn.{ubfe, sbfe}(_: int(32), _, n @ and(_, _))
+    if is_masked(n)
+    => field with { n: unmasked(n) }
+}
+
+def is_narrow(x) = x is _: (int(8) | int(16))
+
+/// A shift and a mask of 8 or 16 bits are one extract of 32. It saves 1.
+rule extract_narrow for amdgpu {
+    field @ and(down @ {lshr, ashr}(x, const at), const mask)
+    if is_narrow(x) && one_use(down) && is_power_of_two(unsigned(mask) + 1)
+    let n = log2(unsigned(mask) + 1)
+    if n > 0 && unsigned(at) > 0 && unsigned(at) + n < width(x) && divergent(field)
+    => trunc(llvm.amdgcn.ubfe(zext(x): i32, unsigned(at), n)): type_of(x)
+}
+
+/// The same with the mask first. It saves 1.
+rule extract_narrow_masked for amdgpu {
+    field @ lshr(masked @ and(x, const mask), const at)
+    if is_narrow(x) && one_use(masked) && unsigned(at) > 0 && is_power_of_two(unsigned(lshr(mask, at)) + 1)
+    let n = log2(unsigned(lshr(mask, at)) + 1)
+    if n > 0 && unsigned(at) + n < width(x) && divergent(field)
+    => trunc(llvm.amdgcn.ubfe(zext(x): i32, unsigned(at), n)): type_of(x)
+}
+
+/// Two shifts of 8 or 16 bits, up and then further down, are one extract of 32, signed or not. It saves 1.
+rule extract_narrow_shifted for amdgpu {
+    field @ {lshr, ashr}(up @ shl(x, const a), const b)
+    if is_narrow(x) && one_use(up) && 0 < unsigned(a) && unsigned(a) < unsigned(b) && unsigned(b) < width(x)
+    if divergent(field)
+    let at = unsigned(b) - unsigned(a)
+    let n = width(x) - unsigned(b)
+    let word = zext(x): i32
+    => trunc(if field is ashr(_, _) then llvm.amdgcn.sbfe(word, at, n) else llvm.amdgcn.ubfe(word, at, n)): type_of(x)
+}

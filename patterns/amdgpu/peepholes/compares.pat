@@ -1,0 +1,79 @@
+// Comparisons that need fewer, or narrower, vector instructions. They hold on every generation.
+
+use std.prelude
+
+/// A shift and a truncation would do, but the code generator folds those back into the comparison.
+def half_of(x, which) = extractelement(bitcast(x): vector(2, i32), which)
+def low_half_is_zero(x) = masked_zero(x, low_bits(32))
+def low_half_is_ones(x) = masked_one(x, low_bits(32))
+
+/// The high halves decide a 64-bit comparison whose bound has a low half that cannot tip it.
+/// It saves the 1 or 2 moves of a 64-bit constant; 3 if it is uniform, as the scalar unit can then do it.
+rule compare_high_halves for amdgpu {
+    icmp[p](x: int(64), bound)
+    if !(x is const _)
+    if (p == ult || p == uge || p == slt || p == sge) && low_half_is_zero(bound)
+        || (p == ule || p == ugt || p == sle || p == sgt) && low_half_is_ones(bound)
+        || low_half_is_zero(x) && low_half_is_zero(bound)
+    if !(bound is (0 | -1))
+    => icmp[p](half_of(x, 1), half_of(bound, 1))
+}
+
+pattern both(a, b) = and(a, b) | select(a, b, false) | select(b, a, false)
+pattern either(a, b) = or(a, b) | select(a, true, b) | select(b, true, a)
+pattern is_not_negative(x) = icmp[sgt](x, -1) | icmp[sge](x, 0)
+pattern is_negative(x) = icmp[slt](x, 0) | icmp[sle](x, -1)
+pattern is_within(x, n) = icmp[slt](x, n) | icmp[sle](x, n)
+pattern is_beyond(x, n) = icmp[sge](x, n) | icmp[sgt](x, n)
+
+/// How many numbers from 0 up come before the bound that `upper` tests `x` against.
+/// A `select` hides a poison bound from a negative `x`, hence the freeze.
+def count_before(upper, x, n) =
+    if upper is (icmp[slt](x, _) | icmp[sge](x, _)) then llvm.smax(freeze(n), 0) else add(llvm.smax(freeze(n), -1), 1)
+
+def is_worth_merging(lower, upper, x, n) = one_use(lower) && one_use(upper) && uniform(n) && divergent(x)
+
+/// `0 <= x && x < n` is one unsigned comparison, once the scalar unit has raised a uniform `n` to 0. It saves 1.
+rule compare_in_range for amdgpu {
+    both(lower @ is_not_negative(x: int(32)), upper @ is_within(x, n))
+    if is_worth_merging(lower, upper, x, n)
+    => icmp[ult](x, count_before(upper, x, n))
+}
+
+/// The same with another condition among them. It saves 1.
+rule compare_in_range_among_others for amdgpu {
+    both(first @ both(other, lower @ is_not_negative(x: int(32))), upper @ is_within(x, n))
+    | both(first @ both(other, upper @ is_within(x: int(32), n)), lower @ is_not_negative(x))
+    if one_use(first) && is_worth_merging(lower, upper, x, n)
+    => select(freeze(other), icmp[ult](x, count_before(upper, x, n)), false)
+}
+
+/// The same for `x < 0 || n <= x`. It saves 1.
+rule compare_out_of_range for amdgpu {
+    either(lower @ is_negative(x: int(32)), upper @ is_beyond(x, n))
+    if is_worth_merging(lower, upper, x, n)
+    => icmp[uge](x, count_before(upper, x, n))
+}
+
+/// `d + u < n` is `d < n - u`, which the scalar unit computes, if `d` is not negative. It saves the addition.
+rule compare_without_uniform_addend for amdgpu {
+    icmp[p](sum @ (add[nsw](d: int(32), u) | or[disjoint](d: int(32), u)), n)
+    if (p == slt || p == sge) && one_use(sum) && !(n is const _)
+    if uniform(n) && uniform(u) && divergent(d) && non_negative(d)
+    let room = sub(llvm.smax(n, u), u)
+    => if p == slt then icmp[ult](d, room) else icmp[uge](d, room)
+}
+
+def any_lane(mask, count) =
+    if count == 1 then extractelement(mask, 0) else or(any_lane(mask, count - 1), extractelement(mask, count - 1))
+def every_lane(mask, count) =
+    if count == 1 then extractelement(mask, 0) else and(every_lane(mask, count - 1), extractelement(mask, count - 1))
+
+/// OpenCL's `any` and `all` combine conditions on the scalar unit, and do not first pack them into the bits of a
+/// vector register. It saves about 3 for each condition.
+rule compare_packed_conditions for amdgpu {
+    icmp[p](packed @ bitcast(mask: vector(N, i1)), c @ (0 | -1))
+    if (p == eq || p == ne) && packed is _: int(_) && N <= 16 && one_use(packed)
+    let found = if c is 0 then any_lane(mask, N) else every_lane(mask, N)
+    => if p == eq && c is -1 || p == ne && c is 0 then found else not(found)
+}
