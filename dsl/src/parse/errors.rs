@@ -106,6 +106,7 @@ fn describe(rule: Rule) -> Option<&'static str> {
         Rule::path => Some("a bundled name or a quoted path"),
         Rule::arguments | Rule::parameters => Some("`(`"),
         Rule::guard | Rule::binding => Some("a clause"),
+        Rule::EOI => Some("the next item"),
         Rule::from_word | Rule::each_use_of => None,
         rule => punctuation(rule),
     }

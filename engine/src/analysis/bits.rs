@@ -108,7 +108,7 @@ impl KnownBits<'_> {
         });
         let limit = limit.unwrap_or(unknown).join(&new);
         let low = crate::semantics::mask(new.known_low_bits());
-        Fact {
+        let widened = Fact {
             zero: new.zero & low,
             one: new.one & low,
             umin: if new.umin < old.umin { limit.umin } else { new.umin },
@@ -116,7 +116,8 @@ impl KnownBits<'_> {
             smin: if new.smin < old.smin { limit.smin } else { new.smin },
             smax: if new.smax > old.smax { limit.smax } else { new.smax },
             ..new
-        }
+        };
+        widened.tighten().unwrap_or(widened)
     }
 }
 

@@ -1,0 +1,23 @@
+; patc: --cpu gfx942 -p std.amdgpu.promote
+; Must not be promoted: one store is volatile and has to stay a memory access.
+; Running it cannot show the loss, so check that the volatile store survives.
+target triple = "amdgcn-amd-amdhsa"
+
+define i32 @f(i32 %a, i32 %b, i32 %c) {
+entry:
+  %t = alloca [4 x i32], align 4, addrspace(5)
+  store i32 %c, ptr addrspace(5) %t, align 4
+  %t.1 = getelementptr inbounds i32, ptr addrspace(5) %t, i32 1
+  store i32 1009, ptr addrspace(5) %t.1, align 4
+  %t.2 = getelementptr inbounds i32, ptr addrspace(5) %t, i32 2
+  store i32 %b, ptr addrspace(5) %t.2, align 4
+  %t.3 = getelementptr inbounds i32, ptr addrspace(5) %t, i32 3
+  store i32 2003, ptr addrspace(5) %t.3, align 4
+  %i = and i32 %a, 3
+  %slot = getelementptr inbounds i32, ptr addrspace(5) %t, i32 %i
+  store volatile i32 -63, ptr addrspace(5) %slot, align 4
+  %r.i = and i32 %b, 3
+  %t.rd = getelementptr inbounds i32, ptr addrspace(5) %t, i32 %r.i
+  %r = load i32, ptr addrspace(5) %t.rd, align 4
+  ret i32 %r
+}

@@ -1,0 +1,25 @@
+; patc: --cpu gfx942 -p std.amdgpu.soffset
+; Must sink %s: "or disjoint" is an add that cannot wrap, and the sum is in bounds.
+; InstCombine writes this form whenever the two addends share no bits.
+target triple = "amdgcn-amd-amdhsa"
+
+define amdgpu_kernel void @f(ptr addrspace(1) %buf, ptr addrspace(1) %out, i32 %u, i32 %w) {
+entry:
+  %rsrc = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) %buf, i16 0, i64 65536, i32 159744)
+  %tid = call i32 @llvm.amdgcn.workitem.id.x()
+  %lane = and i32 %tid, 255
+  %d = shl i32 %lane, 2
+  %group = call i32 @llvm.amdgcn.workgroup.id.x()
+  %tile = and i32 %group, 31
+  %s = shl i32 %tile, 10
+  %off = or disjoint i32 %d, %s
+  %x = call i32 @llvm.amdgcn.raw.ptr.buffer.load.i32(ptr addrspace(8) %rsrc, i32 %off, i32 0, i32 0)
+  %dst = getelementptr inbounds i32, ptr addrspace(1) %out, i32 %lane
+  store i32 %x, ptr addrspace(1) %dst, align 4
+  ret void
+}
+
+declare ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1), i16, i64, i32)
+declare i32 @llvm.amdgcn.workitem.id.x()
+declare i32 @llvm.amdgcn.workgroup.id.x()
+declare i32 @llvm.amdgcn.raw.ptr.buffer.load.i32(ptr addrspace(8), i32, i32, i32)

@@ -1,0 +1,24 @@
+; patc: --cpu gfx942 -p std.amdgpu.soffset
+; Must sink both uniform addends of (%s + %d) + %t, which needs reassociation.
+; The largest sum is 32764 + 1020 + 16380, so nothing wraps or leaves the buffer.
+target triple = "amdgcn-amd-amdhsa"
+
+define amdgpu_kernel void @f(ptr addrspace(1) %buf, ptr addrspace(1) %out, i32 %u, i32 %w) {
+entry:
+  %rsrc = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) %buf, i16 0, i64 65536, i32 159744)
+  %tid = call i32 @llvm.amdgcn.workitem.id.x()
+  %lane = and i32 %tid, 255
+  %d = shl i32 %lane, 2
+  %s = and i32 %u, 32764
+  %t = and i32 %w, 16380
+  %part = add i32 %s, %d
+  %off = add i32 %part, %t
+  %x = call i32 @llvm.amdgcn.raw.ptr.buffer.load.i32(ptr addrspace(8) %rsrc, i32 %off, i32 0, i32 0)
+  %dst = getelementptr inbounds i32, ptr addrspace(1) %out, i32 %lane
+  store i32 %x, ptr addrspace(1) %dst, align 4
+  ret void
+}
+
+declare ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1), i16, i64, i32)
+declare i32 @llvm.amdgcn.workitem.id.x()
+declare i32 @llvm.amdgcn.raw.ptr.buffer.load.i32(ptr addrspace(8), i32, i32, i32)

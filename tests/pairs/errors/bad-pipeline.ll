@@ -1,0 +1,2 @@
+; patc: --llvm-passes loop-unrol
+target triple = "amdgcn-amd-amdhsa"

@@ -1,0 +1,1 @@
+rule grow { add(x, y) => add(add(x, 1), add(y, -1)) }

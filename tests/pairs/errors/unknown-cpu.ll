@@ -1,0 +1,2 @@
+; patc: --cpu gfx9422 --emit asm
+target triple = "amdgcn-amd-amdhsa"

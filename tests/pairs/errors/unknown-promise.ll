@@ -1,0 +1,1 @@
+; patc: -p std.amdgpu.soffset --assume buffer-inbounds

@@ -1,0 +1,1 @@
+; patc: -p std.amdgpu.soffset --disable sink_uniform_adend

@@ -1,0 +1,1 @@
+; patc: --triple nonesuch

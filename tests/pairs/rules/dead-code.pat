@@ -1,0 +1,1 @@
+rule times_zero { mul(_, 0) => 0 }
