@@ -46,3 +46,41 @@ pub fn rewrite(ir: &str, rules: &RuleSet, options: &Options) -> anyhow::Result<(
     assert!(report.faults.is_empty(), "{:?}", report.faults);
     Ok((String::from_utf8(unit.emit()?)?, report.fires))
 }
+
+/// A scratch folder that `patc` runs in.
+pub struct Folder(pub tempfile::TempDir);
+
+impl Folder {
+    pub fn with(files: &[(&str, &str)]) -> Folder {
+        let folder = Folder(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(name, text)| folder.write(name, text));
+        folder
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        let path = self.0.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, bytes).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    /// A shell command in which `patc` is the one under test.
+    pub fn command(&self, line: &str) -> Command {
+        let ours = std::path::Path::new(PATC).parent().unwrap().display();
+        let mut command = Command::new("bash");
+        command.args(["-o", "pipefail", "-c", line]).current_dir(self.0.path());
+        command.env("PATH", format!("{ours}:{}", std::env::var("PATH").unwrap()));
+        command
+    }
+
+    /// What a command prints, on standard output and then on standard error. It must end with `status`.
+    pub fn expect(&self, status: i32, line: &str) -> String {
+        let done = attempt(&mut self.command(line), "");
+        let said = String::from_utf8_lossy(&[done.stdout, done.stderr].concat()).into_owned();
+        assert_eq!(done.status.code(), Some(status), "`{line}` said: {}", said.chars().take(2000).collect::<String>());
+        said
+    }
+}

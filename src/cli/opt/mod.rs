@@ -122,7 +122,7 @@ impl Args {
             Ok((self.read(bytes, self.emit())?, original))
         })?;
         let job = Job { rules: &loaded.rules, options, assumed: &self.assume, observer: None };
-        let before = self.diff.then(|| text(unit));
+        let before = self.diff.then(|| unit.text());
         let report = self.timed("rewrite", || unit.rewrite(&job))?;
         options.explain.iter().for_each(|&rule| say(&explain::describe(loaded, &report, rule, colour())));
         coverage::record(loaded, &report)?;
@@ -130,7 +130,7 @@ impl Args {
         if self.stats {
             say(&fires(loaded, &report));
         }
-        before.map(|before| print(&difference(&before, &text(unit), ["before", "after"]))).transpose()?;
+        before.map(|before| print(&difference(&before, &unit.text(), ["before", "after"]))).transpose()?;
         let output = self.timed("write", || self.write(unit))?;
         if let Some(original) = original.filter(|_| report.family == Some(Target::Amdgpu)) {
             say(&self.compare_kernels(original, &job, &output)?);
@@ -173,8 +173,4 @@ pub fn run(args: &Args) -> Outcome {
         return Ok(true);
     }
     files::write(&args.output, &output).map(|()| true)
-}
-
-fn text(unit: &mut Unit) -> String {
-    String::from_utf8_lossy(&unit.emit().unwrap_or_default()).into_owned()
 }

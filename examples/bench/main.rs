@@ -1,0 +1,166 @@
+//! `make bench`: patc beside its peers, as ratios in one run. Arguments choose among the parts in [`PARTS`].
+
+mod inputs;
+mod measure;
+
+use anyhow::{Context, ensure};
+use inputs::{Fold, SHAPES, folds};
+use measure::{Runs, measure, output};
+use std::time::Instant;
+
+const LIBCLC: &str = "/usr/lib/clc/amdgcn-amd-amdhsa.bc";
+const TIMES: usize = 5;
+
+type Part = fn(&Bench) -> anyhow::Result<()>;
+const PARTS: [(&str, Part); 6] = [
+    ("instcombine", Bench::instcombine),
+    ("rules", Bench::many_rules),
+    ("pdl", Bench::pdl),
+    ("loading", Bench::loading),
+    ("small", Bench::small_module),
+    ("shapes", Bench::shapes),
+];
+
+struct Bench {
+    patc: String,
+    folder: tempfile::TempDir,
+}
+
+fn row(what: &str, ours: f64, theirs: f64, unit: &str, target: f64) {
+    let verdict = if ours / theirs <= target { "" } else { ", missed" };
+    let digits = if unit == "s" { 3 } else { 0 };
+    println!(
+        "| {what} | {ours:.digits$} {unit} | {theirs:.digits$} {unit} | {:.3} | {target}{verdict} |",
+        ours / theirs
+    );
+}
+
+impl Bench {
+    fn file(&self, name: &str, text: &str) -> anyhow::Result<String> {
+        let path = self.folder.path().join(name);
+        std::fs::write(&path, text)?;
+        Ok(path.to_string_lossy().into_owned())
+    }
+
+    fn rules(&self, count: usize) -> anyhow::Result<String> {
+        self.file(&format!("{count}.pat"), &folds(count).map(|fold| fold.pat()).collect::<String>())
+    }
+
+    /// `patc opt` to bitcode, after the words of `prefix`.
+    fn opt(&self, prefix: &[&str], times: usize, input: &str, rules: &str) -> anyhow::Result<Runs> {
+        let command = [&self.patc, "opt", input, "-p", rules, "--cpu", "gfx942", "--emit", "bc", "--time", "--stats"];
+        measure(times, &[prefix, &command].concat())
+    }
+
+    fn instcombine(&self) -> anyhow::Result<()> {
+        let peer = ["opt-22", "-mcpu=gfx942", "-passes=instcombine<no-verify-fixpoint>", LIBCLC, "-o", "-"];
+        let pass = measure(TIMES, &[&peer[..], &["-time-passes"]].concat())?.phase("InstCombinePass")?;
+        let (ours, theirs) = (self.opt(&[], TIMES, LIBCLC, "std")?, measure(TIMES, &peer)?);
+        row("`rewrite` with `std` on libclc, against InstCombine's pass", ours.phase("rewrite")?, pass, "s", 0.15);
+        let alone = self.opt(&["taskset", "-c", "0"], TIMES, LIBCLC, "std")?;
+        row("the same on one core", alone.phase("rewrite")?, pass, "s", 0.25);
+        row("all of `patc opt`, against `opt -passes=instcombine`", ours.seconds, theirs.seconds, "s", 0.6);
+        row("their peak memory", ours.megabytes, theirs.megabytes, "MB", 1.2);
+        Ok(())
+    }
+
+    fn many_rules(&self) -> anyhow::Result<()> {
+        let rewrite = |count: usize| self.opt(&[], TIMES, LIBCLC, &self.rules(count)?)?.phase("rewrite");
+        row("`rewrite` on libclc with 10,000 rules, against 10", rewrite(10_000)?, rewrite(10)?, "s", 1.5);
+        Ok(())
+    }
+
+    /// MLIR's time to compile the rules, found on a tiny module, is taken off its time.
+    fn pdl(&self) -> anyhow::Result<()> {
+        let pdll = self.file("rules.pdll", &folds(100).map(|fold| Fold::pdll(&fold)).collect::<String>())?;
+        let patterns = output(&["mlir-pdll-22", "-x=mlir", &pdll])?.replacen("module", "module @patterns", 1);
+        let with_patterns = |name: &str, input: &str| {
+            let ir = output(&["mlir-translate-22", "--import-llvm", input])?.replacen("module ", "module @ir ", 1);
+            let (aliases, module) = ir.split_at(ir.find("module @ir").context("no module")?);
+            self.file(name, &format!("{aliases}{patterns}{module}"))
+        };
+        let steps = "%a = add i32 %p, 1\n%b = add i32 %a, %p\n%c = add i32 %b, 3\n%d = add i32 %c, 4\nret i32 %d";
+        let tiny = self.file("tiny.ll", &format!("define i32 @f(i32 %p) {{\n{steps}\n}}"))?;
+        let (rules, tiny_mlir) = (self.rules(100)?, with_patterns("tiny.mlir", &tiny)?);
+        let pass = ["mlir-opt-22", "--test-pdl-bytecode-pass", "--mlir-timing", "--mlir-disable-threading"];
+        let fires_there = output(&[&pass[..], &[&tiny_mlir]].concat())?.contains("constant(7");
+        ensure!(
+            fires_there && self.opt(&[], 1, &tiny, &rules)?.said("add_twice"),
+            "the rules do not fire in both engines"
+        );
+        let seconds = |input: &str| measure(3, &[&pass[..], &[input]].concat())?.phase("TestPDLByteCodePass");
+        let theirs = seconds(&with_patterns("libclc.mlir", LIBCLC)?)? - seconds(&tiny_mlir)?;
+        let ours = self.opt(&["taskset", "-c", "0"], TIMES, LIBCLC, &rules)?.phase("rewrite")?;
+        row("`rewrite` on libclc with 100 rules, against MLIR's PDL, one core each", ours, theirs, "s", 0.2);
+        Ok(())
+    }
+
+    fn loading(&self) -> anyhow::Result<()> {
+        let (rules, compiled, empty) = (self.rules(10_000)?, self.file("10000.patb", "")?, self.file("empty.ll", "")?);
+        output(&[&self.patc, "compile", &rules, "-o", &compiled])?;
+        let text = std::fs::read_to_string(&rules)?;
+        let mut pest = f64::INFINITY;
+        for _ in 0..TIMES {
+            let start = Instant::now();
+            ensure!(patc_dsl::parse::count_items(&text) == 10_000, "pest did not read every rule");
+            pest = pest.min(start.elapsed().as_secs_f64());
+        }
+        let load = |rules: &str| self.opt(&[], TIMES, &empty, rules)?.phase("rules");
+        let from_source = load(&rules)?;
+        row("loading 10,000 rules from source, against pest's parse alone", from_source, pest, "s", 2.0);
+        row("loading them from `.patb`, against from source", load(&compiled)?, from_source, "s", 0.2);
+        Ok(())
+    }
+
+    fn small_module(&self) -> anyhow::Result<()> {
+        let input = self.file("small.ll", &SHAPES[0].module(30))?;
+        let theirs = measure(10 * TIMES, &["opt-22", "-mcpu=gfx942", "-passes=instcombine", &input, "-o", "-"])?;
+        let ours = self.opt(&[], 10 * TIMES, &input, "std")?;
+        row(
+            "a one-function module with `std`, against `opt -passes=instcombine`",
+            ours.seconds,
+            theirs.seconds,
+            "s",
+            1.5,
+        );
+        Ok(())
+    }
+
+    fn shapes(&self) -> anyhow::Result<()> {
+        println!(
+            "\n| shape | size | `rewrite` at size 10,000 | `rewrite` | whole run | peak memory |\n|---|---|---|---|---|---|"
+        );
+        for shape in &SHAPES {
+            let run =
+                |size: usize, times: usize| self.opt(&[], times, &self.file("shape.ll", &shape.module(size))?, "std");
+            let (fixed, small, large) = (run(10_000, 1)?, run(shape.largest / 10, 3)?, run(shape.largest, 2)?);
+            let grown = |small: f64, large: f64, unit: &str| format!("{large:.2} {unit}, {:.1}×", large / small);
+            println!(
+                "| {} | {} | {:.3} s | {} | {} | {} |",
+                shape.name,
+                shape.largest,
+                fixed.phase("rewrite")?,
+                grown(small.phase("rewrite")?, large.phase("rewrite")?, "s"),
+                grown(small.seconds, large.seconds, "s"),
+                grown(small.megabytes / 1024.0, large.megabytes / 1024.0, "GB"),
+            );
+        }
+        Ok(())
+    }
+}
+
+fn main() -> anyhow::Result<()> {
+    let patc = std::env::current_exe()?.ancestors().nth(2).context("no target folder")?.join("patc");
+    let bench = Bench { patc: patc.to_string_lossy().into_owned(), folder: tempfile::tempdir()? };
+    let wanted: Vec<String> = std::env::args().skip(1).collect();
+    ensure!(
+        wanted.iter().all(|name| PARTS.iter().any(|part| part.0 == name)),
+        "the parts are {:?}",
+        PARTS.map(|part| part.0)
+    );
+    println!("| what | patc | peer | ratio | target |\n|---|---|---|---|---|");
+    PARTS
+        .iter()
+        .filter(|part| wanted.is_empty() || wanted.iter().any(|name| name == part.0))
+        .try_for_each(|part| part.1(&bench))
+}

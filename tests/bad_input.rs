@@ -1,0 +1,185 @@
+//! Files as people save them, input past a limit, and failures around the program.
+
+mod support;
+
+use std::time::Duration;
+use support::Folder;
+
+const RULES: &str = "/// Déjà vu.\nrule add_zero {\n\tadd(x, 0) // naïve\n\t=> x\n}";
+const IR: &str = "define i32 @f(i32 %x) {\n  %r = add i32 %x, 0\n  ret i32 %r\n}\n";
+
+fn folder() -> Folder {
+    Folder::with(&[("r.pat", RULES), ("f.ll", IR)])
+}
+
+fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+#[test]
+fn files_as_people_save_them_give_the_same_result() {
+    let (folder, line) = (folder(), "patc opt f.ll -p r.pat");
+    let clean = folder.expect(0, line);
+    assert!(clean.contains("ret i32 %x"));
+    for (name, text) in [("r.pat", RULES), ("f.ll", IR)] {
+        let latin1: Vec<u8> = text.chars().map(|letter| letter as u8).collect();
+        for saved in [
+            text.replace('\n', "\r\n").into(),
+            text.replace('\n', "\r").into(),
+            format!("\u{feff}{text}").into(),
+            utf16(text),
+            latin1,
+        ] {
+            folder.write(name, saved);
+            assert_eq!(folder.expect(0, line), clean);
+        }
+    }
+}
+
+#[test]
+fn paths_may_have_spaces_other_scripts_or_any_bytes() {
+    let folder = Folder::with(&[
+        ("my rules/правила.pat", "use \"形 式.pat\" rule r { zero(x) => x }"),
+        ("my rules/形 式.pat", "pattern zero(x) = add(x, 0)"),
+        ("a b.ll", IR),
+    ]);
+    let said =
+        folder.expect(0, "cp 'a b.ll' $'\\xff.ll' && patc opt $'\\xff.ll' -p 'my rules' -o 'é è.ll' && cat 'é è.ll'");
+    assert!(said.contains("ret i32 %x"));
+}
+
+#[test]
+fn rules_past_a_limit_are_refused_under_a_cap_on_memory() {
+    let nested = |open: &str, close: &str| {
+        format!("rule r {{ add(x, y) if {}true{} => x }}", open.repeat(200_000), close.repeat(200_000))
+    };
+    let doubling: String = (1..60).map(|n| format!("pattern p{n}(x) = add(p{0}(x), p{0}(x))\n", n - 1)).collect();
+    let cases = [
+        (nested("(", ")"), "nested more than 200 deep"),
+        (nested("!", ""), "nested more than 200 deep"),
+        (nested("true && ", ""), "nested more than 200 deep"),
+        (nested("if ", " then true else false"), "nested more than 200 deep"),
+        (nested("f(", ""), "nested more than 200 deep"),
+        (format!("pattern p0(x) = x\n{doubling}"), "more than 4096 terms"),
+        (format!("rule r {{ llvm{}(x) => x }}", ".{a, b}".repeat(60)), "more than 1024 operations"),
+        (format!("rule r {{ add(x, {}) => x }}", "9".repeat(100_000)), "more than 4096 bits"),
+        (format!("// {}", "x".repeat(17 << 20)), "larger than 16 MiB"),
+        ("rule r { add(x, 0) => y }\n".repeat(50_000), "stopped after 1000 errors"),
+    ];
+    let folder = folder();
+    for (text, message) in cases {
+        folder.write("big.pat", text);
+        assert!(folder.expect(1, "ulimit -v 2000000; patc check big.pat").contains(message), "no `{message}`");
+    }
+    (0..100).for_each(|n| folder.write(&format!("{n}.pat"), format!("use \"{}.pat\"", n + 1)));
+    assert!(folder.expect(1, "patc check 0.pat").contains("more than 64 deep"));
+    assert!(folder.expect(1, "patc check /dev/zero").contains("larger than 16 MiB"));
+}
+
+#[test]
+fn rules_just_within_the_limits_work() {
+    let folder = folder();
+    let (open, close) = ("xor(".repeat(190), ", 0)".repeat(190));
+    let deep = format!(
+        "def down(n, x) = if n == 0 then x else down(n - 1, x)\nrule r {{ add(x, 0) => down(500, {open}x{close}) }}"
+    );
+    folder.write("deep.pat", deep);
+    assert_eq!(folder.expect(0, "patc opt f.ll -p deep.pat").matches("= xor").count(), 190);
+}
+
+#[test]
+fn a_failure_leaves_the_old_output_and_nothing_else() {
+    let folder = folder();
+    folder.write("out.ll", "old");
+    folder.write("junk.bc", b"BC\xc0\xde\x35\x14\0\0junkjunk");
+    let cases = [
+        ("patc opt f.ll --llvm-passes trigger-crash-module", "error: LLVM crashed while running LLVM's passes"),
+        ("patc opt junk.bc", "error: junk.bc: "),
+        ("patc opt missing.ll", "error: cannot read missing.ll: No such file"),
+        ("patc opt f.ll --emit asm", "error: the module has no target triple"),
+        ("patc opt f.ll -p f.ll", "error: expected `rule`, `def`, `pattern` or `use`, found `define`"),
+        ("trap '' XFSZ; ulimit -f 0; patc opt f.ll", "error: cannot write out.ll: File too large"),
+    ];
+    for (line, message) in cases {
+        let said = folder.expect(1, &format!("{line} -o out.ll"));
+        assert!(said.starts_with(message) && !said.contains("Stack dump"), "{said}");
+        assert_eq!(folder.expect(0, "cat out.ll; echo; LC_ALL=C ls -A"), "old\nf.ll\njunk.bc\nout.ll\nr.pat\n");
+    }
+}
+
+#[test]
+fn a_full_disk_or_a_closed_pipe_is_a_message() {
+    let folder = folder();
+    assert!(folder.expect(1, "patc opt f.ll -o /dev/full").starts_with("error: cannot write /dev/full: No space left"));
+    for line in ["patc opt f.ll", "patc opt f.ll --diff", "patc list"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let done = folder.command(line).stdout(writer).output().unwrap();
+        assert_eq!(done.status.code(), Some(1));
+        assert!(
+            String::from_utf8_lossy(&done.stderr).starts_with("error: cannot write to standard output: Broken pipe")
+        );
+    }
+}
+
+#[test]
+fn killing_patc_kills_its_worker() {
+    // The worker waits for its input, which never comes.
+    let (folder, (reader, _writer)) = (folder(), std::io::pipe().unwrap());
+    let mut patc = folder.command("exec patc opt - -p r.pat -o out.ll").stdin(reader).spawn().unwrap();
+    let stat = |process: &str| std::fs::read_to_string(format!("/proc/{process}/stat")).unwrap_or_default();
+    let until = |done: &mut dyn FnMut() -> bool| {
+        (0..6000).any(|_| done() || (std::thread::sleep(Duration::from_millis(10)), false).1)
+    };
+    let mut worker = None;
+    assert!(until(&mut || {
+        let mut processes =
+            std::fs::read_dir("/proc").unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        worker = processes.find(|process| stat(process).split(' ').nth(3) == Some(&patc.id().to_string()));
+        worker.is_some()
+    }));
+    patc.kill().and_then(|()| patc.wait()).unwrap();
+    assert!(until(&mut || matches!(stat(worker.as_ref().unwrap()).split(' ').nth(2), None | Some("Z"))));
+    assert_eq!(folder.expect(0, "ls -A"), "f.ll\nr.pat\n");
+}
+
+#[test]
+fn compiled_rules_work_without_their_sources_and_beside_others() {
+    let folder = folder();
+    folder.write("uses.pat", "use \"zero.pat\" rule r { zero(x) => x }");
+    folder.write("zero.pat", "pattern zero(x) = add(x, 0)");
+    folder.expect(0, "patc compile uses.pat -o a.patb && patc compile uses.pat -o b.patb && cmp a.patb b.patb && rm uses.pat zero.pat");
+    for rules in ["-p a.patb", "-p a.patb -p r.pat"] {
+        assert!(folder.expect(0, &format!("patc opt f.ll --stats {rules}")).ends_with("ret i32 %x\n}\nr 1\n"));
+    }
+}
+
+#[test]
+fn a_file_of_the_first_format_still_opens() {
+    let folder = folder();
+    folder.write("old.patb", include_bytes!("stored/format-1.patb"));
+    assert_eq!(
+        folder.expect(0, "patc list old.patb"),
+        "rules.pat\n  cancel\n      Two complements cancel.\n  double for amdgpu\n"
+    );
+    folder.write(
+        "g.ll",
+        "define i8 @g(i8 %x) {\n%a = xor i8 %x, -1\n%b = xor i8 %a, -1\n%r = add i8 %b, %b\nret i8 %r\n}",
+    );
+    assert!(folder.expect(0, "patc opt g.ll -p old.patb --cpu gfx942").contains("%r = shl i8 %x, 1"));
+}
+
+#[test]
+fn a_truncated_or_altered_compiled_file_is_refused() {
+    let folder = folder();
+    folder.expect(0, "patc compile r.pat -o good.patb");
+    let good = folder.read("good.patb");
+    for at in (0..good.len()).step_by(good.len() / 20) {
+        let mut flipped = good.clone();
+        flipped[at] ^= 1 << (at % 8);
+        for bad in [&good[..at], &flipped, &[&good[..], &good[..=at]].concat()] {
+            folder.write("bad.patb", bad);
+            assert!(folder.expect(1, "patc opt f.ll -p bad.patb").starts_with("error: cannot load bad.patb: it is "));
+        }
+    }
+}
