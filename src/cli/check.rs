@@ -1,8 +1,12 @@
-use super::{Outcome, colour};
+use super::{Outcome, colour, say};
 use crate::rules::Loaded;
+use patc_dsl::diagnostic::render;
 use std::path::PathBuf;
 
 /// Report every error and warning in rules
+///
+/// Once there are no errors, it warns of a rule that earlier ones shadow, of rules that undo each other and of unused
+/// names. Warnings leave the exit status at 0.
 #[derive(clap::Args)]
 pub struct Args {
     /// Files, folders, compiled .patb files or bundled names such as `std`
@@ -11,6 +15,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    Loaded::new(&args.rules, colour())?;
+    let Loaded { sources, rules } = Loaded::new(&args.rules, colour())?;
+    say(&render(&patc_engine::lint::warnings(&rules.program, &sources), &sources, colour()));
     Ok(true)
 }

@@ -1,0 +1,61 @@
+//! Finds the few rules worth trying on a case, with the automaton that the rewriter uses.
+
+use super::symbols::{Form, Symbol, Symbols};
+use crate::automaton::{Automaton, Search};
+use crate::ir::{Function, Natural, Node, Type, Types, Value};
+use patc_dsl::Number;
+use patc_dsl::ops::Op;
+use patc_dsl::rules::Rule;
+use rustc_hash::FxHashMap;
+
+/// The most rules tried on one case, so that thousands of rules of one shape take linear time.
+const MOST_TRIED: usize = 64;
+
+pub struct Candidates {
+    automaton: Automaton,
+    types: Types,
+    function: Function,
+    search: Search,
+}
+
+impl Candidates {
+    pub fn new(rules: &[Rule]) -> Candidates {
+        let (types, (function, search)) = (Types::new(Box::new(Natural)), Default::default());
+        Candidates { automaton: Automaton::new(rules), types, function, search }
+    }
+
+    /// The rules before `end` whose shape fits at `root`, in load order. Of too many, the first and the last.
+    pub fn at(&mut self, symbols: &Symbols, root: Symbol, end: usize) -> Vec<usize> {
+        self.function.clear();
+        let ty = self.types.int(32);
+        let root = self.mirror(symbols, root, ty, &mut FxHashMap::default());
+        self.automaton.search(&self.function, &self.types, root, &mut self.search);
+        let found = &self.search.found[..self.search.found.partition_point(|&rule| (rule as usize) < end)];
+        let (first, rest) = found.split_at(found.len().min(MOST_TRIED / 2));
+        let last = &rest[rest.len().saturating_sub(MOST_TRIED / 2)..];
+        first.iter().chain(last).map(|&rule| rule as usize).collect()
+    }
+
+    /// The automaton looks at no type, so one serves for all.
+    fn mirror(&mut self, symbols: &Symbols, symbol: Symbol, ty: Type, seen: &mut FxHashMap<Symbol, Value>) -> Value {
+        if let Some(&value) = seen.get(&symbol) {
+            return value;
+        }
+        let value = match &symbols[symbol] {
+            Form::Instruction(instruction) => {
+                let operands: Vec<Value> =
+                    instruction.operands.iter().map(|&operand| self.mirror(symbols, operand, ty, seen)).collect();
+                let predicate = instruction.predicate.and_then(|predicate| symbols.predicate(predicate));
+                self.function.draft(Node { predicate, ..Node::new(instruction.op, ty) }, &operands)
+            }
+            Form::Number(number) => {
+                self.function.constant(ty, (number & Number::from(u32::MAX)).try_into().unwrap_or_default())
+            }
+            Form::Truth(truth) => self.function.constant(ty, (*truth).into()),
+            _ if symbols.is_constant(symbol) => self.function.constant(ty, 0),
+            _ => self.function.outside(Node::new(Op::OPAQUE, ty)),
+        };
+        seen.insert(symbol, value);
+        value
+    }
+}

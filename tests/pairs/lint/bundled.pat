@@ -1,0 +1,2 @@
+// patc: check std
+// The bundled rules draw no warning.
