@@ -4,7 +4,6 @@
 // and the AMDGPU rules make it on purpose.
 
 use std.prelude
-use std.algebra.common
 
 /// Whether `x` takes no more than one register.
 def is_one_word(x) = width(x) <= 32

@@ -1,8 +1,5 @@
 // Two comparisons joined by `and` or `or`.
 
-use std.prelude
-use std.algebra.common
-
 /// `x >= 0`, in either spelling.
 pattern not_negative(x) = icmp[sge](x, 0) | icmp[sgt](x, -1)
 

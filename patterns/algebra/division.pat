@@ -1,7 +1,5 @@
 // Quotients and remainders. A GPU has no integer divider, so each one removed saves dozens of instructions.
 
-use std.prelude
-
 /// Dividing by 1 changes nothing.
 rule divide_by_one { {udiv, sdiv}(x, 1) => x }
 

@@ -1,7 +1,6 @@
 // Choices. A `select` hides poison in the arm that it does not take, so none becomes an `and` or an `or`.
 
 use std.prelude
-use std.algebra.common
 
 /// An integer or a vector of them. Pointers that compare equal may still reach different objects.
 pattern integer() = _: int(_) | _: vector(_, int(_))

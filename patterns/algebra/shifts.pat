@@ -1,7 +1,6 @@
 // Shifts, and the masks around them. The first half tidies the lane indices that array promotion makes of offsets.
 
 use std.prelude
-use std.algebra.common
 
 /// A shift by 0 changes nothing, and a shift of 0 is 0.
 rule shift_identity { {shl, lshr, ashr}(x, 0) | {shl, lshr, ashr}(x @ 0, _) => x }
@@ -68,11 +67,20 @@ rule clear_low_bits {
     => and(x, shl(-1, n))
 }
 
-/// `(x * 4 + 8) / 4` is `x + 2` where the sum cannot wrap: a byte offset becomes an index again.
-rule unscale_offset {
+/// `(x * 4 + y) / 4` is `x + y / 4` where the sum cannot wrap: a byte offset becomes an index again.
+rule unscale_sum {
+    lshr(sum @ add(up @ shl(x, const n), y), n)
+    if one_use(sum) && (one_use(up) || y is const _)
+    if max_unsigned(x) <= unsigned(lshr(not(max_unsigned(y): type_of(y)), n))
+    => add[nuw](x, lshr(y, n))
+}
+
+/// `(x * 4 - 8) / 4` is `x - 2` where neither step can wrap: an offset with a step back becomes an index again.
+rule unscale_step_back {
     lshr(sum @ add(shl(x, const n), const c), n)
-    if one_use(sum) && max_unsigned(x) <= unsigned(lshr(not(c), n))
-    => add[nuw](x, lshr(c, n))
+    let back = ashr(c, n)
+    if one_use(sum) && signed(c) < 0 && min_unsigned(x) >= -signed(back) && max_unsigned(x) <= unsigned(lshr(-1, n))
+    => add(x, back)
 }
 
 /// A constant shifted by a variable and then by a constant takes the constant shift first, at no cost.

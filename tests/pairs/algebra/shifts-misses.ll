@@ -37,10 +37,18 @@ define i32 @clear_high_bits.shared(i32 %x) {
   ret i32 %r
 }
 
-define i32 @unscale_offset.may_wrap(i32 %x) {
+define i32 @unscale_sum.may_wrap(i32 %x) {
   %t1 = shl i32 %x, 2
   %t2 = add i32 %t1, 8
   %r = lshr i32 %t2, 2
+  ret i32 %r
+}
+
+define i32 @unscale_step_back.may_go_below_zero(i32 %x) {
+  %t1 = and i32 %x, 3
+  %t2 = shl i32 %t1, 2
+  %t3 = add i32 %t2, -8
+  %r = lshr i32 %t3, 2
   ret i32 %r
 }
 

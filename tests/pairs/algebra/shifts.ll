@@ -72,11 +72,30 @@ define i32 @clear_low_bits(i32 %x) {
   ret i32 %r
 }
 
-define i32 @unscale_offset(i32 %x) {
+define i32 @unscale_sum(i32 %x) {
   %t1 = and i32 %x, 3
   %t2 = shl i32 %t1, 2
   %t3 = add i32 %t2, 8
   %r = lshr i32 %t3, 2
+  ret i32 %r
+}
+
+define i32 @unscale_sum.two_indices(i32 %x, i32 %y) {
+  %t1 = and i32 %x, 1
+  %t2 = shl i32 %t1, 4
+  %t3 = and i32 %y, 3
+  %t4 = shl i32 %t3, 2
+  %t5 = add i32 %t2, %t4
+  %r = lshr i32 %t5, 2
+  ret i32 %r
+}
+
+define i32 @unscale_step_back(i32 %x) {
+  %t1 = and i32 %x, 3
+  %t2 = add i32 %t1, 3
+  %t3 = shl i32 %t2, 2
+  %t4 = add i32 %t3, -8
+  %r = lshr i32 %t4, 2
   ret i32 %r
 }
 
