@@ -11,7 +11,7 @@ mod pattern;
 mod plan;
 mod thing;
 mod trace;
-mod typing;
+pub(crate) mod typing;
 
 pub use plan::{EveryUse, Plan};
 pub use trace::{Miss, Trace};

@@ -1,1 +1,59 @@
-//! Proves or refutes a rule.
+//! Proves that a rule's result refines what it matches, or finds an input on which it does not.
+//!
+//! An `attempt` runs the rule on an input that it makes up along the way; each way of doing so is a case. A `run` gives
+//! the case's values their meaning, by [`crate::semantics`], as [`term`]s. The `obligation` says what would be wrong,
+//! and the `search` asks a [`Solver`] whether that can be. This module starts no process and knows no one machine.
+
+mod attempt;
+mod graph;
+mod number;
+mod obligation;
+mod report;
+mod run;
+mod search;
+mod smt;
+pub mod term;
+mod universe;
+mod verdict;
+
+pub use dashu_int::UBig as Unsigned;
+pub use graph::{Instruction, Value, defined};
+pub use report::Counterexample;
+pub use run::{Run, THREAD_BITS, choose, precedes, with_promises};
+pub use smt::{Answer, Effort, Method, Query, Solver};
+pub use verdict::{Prover, Verdict};
+
+use crate::semantics::Lane;
+use patc_dsl::ops::Op;
+use term::Term;
+
+/// Any one CPU of a machine.
+#[derive(Clone, Copy)]
+pub struct Cpu {
+    pub generation: Term,
+    pub wave_size: Term,
+    /// Whether some CPU has both.
+    pub exists: Term,
+}
+
+/// What a proof needs to know of the machines that rules are for.
+pub trait Machine: Sync {
+    fn pointer_bits(&self, space: u32) -> u32;
+
+    /// The address space of an alloca.
+    fn stack_space(&self) -> u32;
+
+    fn cpu(&self) -> Cpu;
+
+    /// One lane of what a call that accesses no memory gives in a thread, if the intrinsic is known.
+    fn intrinsic(&self, run: &mut Run, call: Value, thread: Term, index: usize) -> Option<Lane<Term>>;
+
+    /// All that memory can tell of a call that accesses it, if that is less than its operands.
+    fn observe(&self, run: &mut Run, call: Value) -> Option<Vec<Lane<Term>>>;
+
+    /// Whether the methods here treat two intrinsics in the same way.
+    fn are_alike(&self, a: Op, b: Op) -> bool;
+
+    /// What `assumed(name)` promises of the source, if the promise is known.
+    fn promise(&self, run: &mut Run, name: &str, root: Value) -> Option<Term>;
+}

@@ -46,6 +46,11 @@ fn infinity<B: Bits>(format: Format) -> B {
     B::literal(format.width(), mask(format.exponent_width()) << fraction_width(format))
 }
 
+/// The quiet NaN with no sign and no payload.
+pub fn quiet_nan<B: Bits>(format: Format) -> B {
+    infinity::<B>(format).or(&B::literal(format.width(), 1 << (fraction_width(format) - 1)))
+}
+
 pub fn is_nan<B: Bits>(format: Format, bits: &B) -> B {
     infinity::<B>(format).binary(Binary::Below, &magnitude(bits))
 }

@@ -7,7 +7,7 @@ mod float;
 mod integer;
 
 pub use concrete::{Concrete, mask, sign_extend};
-pub use float::{Float, float_from_digits, is_nan, is_subnormal};
+pub use float::{Float, float_from_digits, is_nan, is_subnormal, quiet_nan};
 
 use patc_dsl::modifiers::{Flags, Predicate};
 use patc_dsl::ops::Op;
@@ -91,7 +91,7 @@ pub trait Bits: Clone {
 }
 
 /// One lane of a value.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Lane<B> {
     pub bits: B,
     pub poison: B,

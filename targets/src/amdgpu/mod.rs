@@ -1,9 +1,11 @@
 //! The facts of an AMDGPU function that guards rest on.
 
 mod cpu;
+mod model;
 mod variation;
 
 pub(crate) use cpu::Cpus;
+pub use model::Model;
 
 use crate::llvm::function::Definition;
 use cpu::Cpu;

@@ -1,0 +1,202 @@
+//! What must be shown of one case: wherever the rule fires, its result refines the source.
+
+use super::attempt::Attempt;
+use super::graph::Value;
+use super::run::Run;
+use super::search::{Found, Search, evaluate, guess};
+use super::term::{self, Assignment, FALSE, TRUE, Term};
+use crate::semantics::Bits;
+use patc_dsl::modifiers::Flags;
+use patc_dsl::ops::Op;
+
+/// The fast-math flags that allow another value, without saying which.
+const LICENCES: [Flags; 4] = [Flags::REASSOC, Flags::ARCP, Flags::CONTRACT, Flags::AFN];
+/// How many of the source's choices are tried before the search for one that always works is given up.
+const ROUNDS: usize = 24;
+
+pub struct Obligation {
+    /// Whether the rule fires.
+    pub fires: Term,
+    source_is_undefined: Term,
+    /// The ways of being wrong, the gravest first.
+    pub faults: Vec<(&'static str, Term)>,
+    /// Where the model is not exact, with what it lacks.
+    inexact: Vec<(Term, String)>,
+    /// The source is wronged only if no value of these gives what the result does.
+    choices: Vec<Term>,
+    /// Values of those that are likely to.
+    likely: Vec<Term>,
+    /// Flags that can only make the source poison.
+    idle_flags: Assignment,
+    powers: Vec<Term>,
+}
+
+pub enum Finding {
+    Holds,
+    Wrong(Assignment),
+    Unmodelled(String),
+    NoAnswer,
+}
+
+impl Obligation {
+    pub fn new(attempt: &Attempt, run: &mut Run) -> Obligation {
+        let (graph, plan) = (run.graph, run.plan);
+        let source = graph.reached([plan.root]);
+        let built: Vec<Value> = graph.reached(plan.values()).into_iter().filter(|&value| graph.is_new(value)).collect();
+        let [source_is_undefined, undefined] =
+            [&source, &built].map(|side| term::any(side.iter().map(|&it| run.is_undefined(it))));
+        let old = run.lanes(plan.root, run.thread);
+        let new = plan.replacement.map_or(Vec::new(), |value| run.lanes(value, run.thread));
+        let pairs = || old.iter().zip(&new);
+        let has = |side: &[Value], flag| {
+            term::any(side.iter().filter_map(|&it| Some(graph.instruction(it)?.flags.has(flag))))
+        };
+        let licences = LICENCES.map(|flag| [has(&source, flag), has(&built, flag)]);
+        let faults = vec![
+            ("the result has undefined behaviour and the source has none", undefined),
+            (
+                "the result is poison and the source is not",
+                term::any(pairs().map(|(old, new)| !old.poison & new.poison)),
+            ),
+            (
+                "the result has another value",
+                term::any(pairs().map(|(old, new)| !old.poison & !old.bits.equals(&new.bits))),
+            ),
+            (
+                "the result has another effect on memory",
+                if plan.removes_root { run.changes_memory(&built) } else { FALSE },
+            ),
+            ("the result has a fast-math flag that the source lacks", term::any(licences.map(|[old, new]| !old & new))),
+        ];
+        run.approximate(
+            term::any(licences.map(|it| it[0])),
+            "the values that `reassoc`, `arcp`, `contract` and `afn` allow".to_owned(),
+        );
+
+        let mut fires = term::all(attempt.assumptions.iter().copied());
+        for &(name, is_made) in &attempt.promises {
+            match attempt.setting.machine.promise(run, name, plan.root) {
+                Some(promised) => fires = fires & is_made.implies(promised),
+                None => run.approximate(is_made, format!("what the promise {name:?} means")),
+            }
+        }
+        fires = fires & run.promised() & term::all(run.hypotheses.iter().copied());
+        let wrong = term::any(faults.iter().map(|fault| fault.1));
+        let mentioned = term::variables(&[fires, wrong, source_is_undefined]);
+        let on_wave = mentioned.contains(&run.thread) || mentioned.contains(&run.active);
+        if on_wave || term::variables(&[run.cpu.exists]).iter().any(|it| mentioned.contains(it)) {
+            fires = fires & run.cpu.exists & if on_wave { run.is_wave() } else { TRUE };
+        }
+
+        // A flag that only the source's own poison or choices depend on is at its worst when absent.
+        let mut needed: Vec<Term> = new.iter().flat_map(|lane| [lane.bits, lane.poison]).collect();
+        needed.extend([fires, undefined, faults[3].1].into_iter().chain(licences.map(|it| it[1])));
+        let needed = term::variables(&needed);
+        let instructions = || source.iter().filter_map(|&value| graph.instruction(value));
+        let freezes = instructions().any(|instruction| instruction.op == Op::FREEZE);
+        let flags: Vec<Term> =
+            instructions().flat_map(|it| it.flags.each()).map(|flag| flag.1).filter(|_| !freezes).collect();
+        let idle_flags = term::variables(&flags)
+            .into_iter()
+            .filter(|flag| !needed.contains(flag))
+            .map(|flag| (flag, FALSE))
+            .collect();
+        let likely = new.iter().map(|lane| lane.bits).collect();
+        let (inexact, choices, powers) = (run.inexact.clone(), run.choices.clone(), term::variables(&attempt.powers));
+        Obligation { fires, source_is_undefined, faults, inexact, choices, likely, idle_flags, powers }
+    }
+
+    fn is_wrong(&self) -> Term {
+        let wrong = self.fires & !self.source_is_undefined & term::any(self.faults.iter().map(|fault| fault.1));
+        if self.idle_flags.is_empty() { wrong } else { wrong.substitute(&self.idle_flags) }
+    }
+
+    /// False only if the guards cannot hold.
+    pub fn may_fire(&self, search: Search) -> Option<bool> {
+        let fires = self.fires.substitute(&self.idle_flags);
+        match guess(fires).map_or_else(|| search.find(fires, &self.powers), Found::Model) {
+            Found::Model(_) => Some(true),
+            Found::Never => Some(false),
+            Found::Unknown => None,
+        }
+    }
+
+    pub fn decide(&self, search: Search) -> Finding {
+        let (wrong, inexact) =
+            (self.is_wrong(), term::any(self.inexact.iter().map(|it| it.0)).substitute(&self.idle_flags));
+        let model = match self.for_every_choice(wrong, search) {
+            Found::Never => return Finding::Holds,
+            Found::Unknown => return Finding::NoAnswer,
+            Found::Model(model) => model,
+        };
+        let Some((_, lacking)) = self.inexact.iter().find(|it| evaluate(it.0, &model) == TRUE) else {
+            return Finding::Wrong(self.simplest(wrong & !inexact, model));
+        };
+        match self.for_every_choice(wrong & !inexact, search) {
+            Found::Model(model) => Finding::Wrong(self.simplest(wrong & !inexact, model)),
+            _ => Finding::Unmodelled(lacking.clone()),
+        }
+    }
+
+    /// Looks for an input that is wrong whatever the source chooses, by trying each choice that saves one.
+    fn for_every_choice(&self, wrong: Term, search: Search) -> Found {
+        let mentioned = term::variables(&[wrong]);
+        let choices: Vec<Term> = self.choices.iter().copied().filter(|choice| mentioned.contains(choice)).collect();
+        if choices.is_empty() {
+            return search.find(wrong, &self.powers);
+        }
+        let with = |value: &dyn Fn(usize, Term) -> Term| {
+            wrong.substitute(
+                &choices.iter().enumerate().map(|(index, &choice)| (choice, value(index, choice))).collect(),
+            )
+        };
+        let like_result = |index: usize, choice: Term| {
+            let lane = self.likely.get(index % self.likely.len().max(1)).filter(|bits| bits.width() == choice.width());
+            lane.copied().unwrap_or(choice.like(0))
+        };
+        let mut tried = with(&like_result);
+        for round in 0..ROUNDS {
+            let model = match search.find(tried, &self.powers) {
+                Found::Model(model) => model,
+                found => return found,
+            };
+            let inputs: Vec<Term> = mentioned.iter().copied().filter(|it| !choices.contains(it)).collect();
+            let fixed = inputs.iter().map(|&input| (input, evaluate(input, &model))).collect();
+            let saving = match search.find(!wrong.substitute(&fixed), &[]) {
+                Found::Model(saving) => saving,
+                Found::Never => return Found::Model(model),
+                Found::Unknown => return Found::Unknown,
+            };
+            // A choice that equals an input here may well have to everywhere.
+            let generalised = |_, choice: Term| {
+                let value = evaluate(choice, &saving);
+                inputs
+                    .iter()
+                    .rev()
+                    .cycle()
+                    .skip(round)
+                    .take(inputs.len())
+                    .copied()
+                    .find(|input| fixed[input] == value)
+                    .unwrap_or(value)
+            };
+            let uniform = |_, choice: Term| choice.like(if round % 2 == 0 { 0 } else { u128::MAX });
+            tried = tried & with(&|_, choice| evaluate(choice, &saving)) & with(&generalised) & with(&uniform);
+        }
+        Found::Unknown
+    }
+
+    /// Clears what a counterexample does not need, so that what is left stands out.
+    fn simplest(&self, wrong: Term, mut model: Assignment) -> Assignment {
+        let variables = term::variables(&[wrong]);
+        if !self.choices.iter().any(|choice| variables.contains(choice)) {
+            for variable in variables {
+                let before = model.remove(&variable);
+                if evaluate(wrong, &model) != TRUE {
+                    model.extend(before.map(|value| (variable, value)));
+                }
+            }
+        }
+        model
+    }
+}

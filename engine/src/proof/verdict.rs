@@ -1,0 +1,249 @@
+//! Finds a rule's cases, decides them on all cores, narrowest first, and says no more than was shown.
+
+use super::Machine;
+use super::attempt::{Attempt, Plan, Setting, Stop, Trail};
+use super::obligation::{Finding, Obligation};
+use super::report::{Counterexample, Report};
+use super::run::Run;
+use super::search::Search;
+use super::smt::Solver;
+use super::universe::{Universe, Vocabulary};
+use crate::ir::Types;
+use patc_dsl::builtins::Builtin;
+use patc_dsl::load::Sources;
+use patc_dsl::ops::Op;
+use patc_dsl::rules::{Arm, Expr, ExprKind, Outcome, Program, Rule};
+use patc_dsl::scalar::Scalar;
+use rayon::prelude::*;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// How many ways of matching one rule are followed.
+const MOST_RUNS: usize = 400_000;
+/// After this many cases with no answer, the wider ones are not tried.
+const MOST_UNANSWERED: usize = 3;
+
+/// Each comes with lines that say what was shown.
+pub enum Verdict {
+    Proved(Vec<String>),
+    Refuted(Counterexample),
+    Unknown(Vec<String>),
+    Trusted(Vec<String>),
+}
+
+pub struct Prover<'a> {
+    pub program: &'a Program,
+    pub sources: &'a Sources,
+    pub machine: &'static dyn Machine,
+    pub solver: &'a dyn Solver,
+}
+
+/// The types of a case, as a verdict lists them.
+#[derive(Clone, PartialEq)]
+struct Label {
+    scalars: Vec<Scalar>,
+    has_vectors: bool,
+}
+
+struct Case {
+    trail: Trail,
+    label: Label,
+    /// The order in which counterexamples are easier to read.
+    size: (bool, u32, u32),
+}
+
+impl Case {
+    fn new(attempt: &Attempt, plan: &Plan) -> (Label, (bool, u32, u32)) {
+        let (graph, types): (_, &Types) = (&attempt.graph, &attempt.universe.types);
+        let source = graph.reached([plan.root]);
+        let all: Vec<_> = source.iter().map(|&value| graph.ty(value)).collect();
+        let mut scalars: Vec<Scalar> = all.iter().filter_map(|&ty| types.lane(ty)).collect();
+        // The `i1` of a comparison says nothing of the widths that were tried.
+        let tests = source
+            .iter()
+            .filter_map(|&it| graph.instruction(it))
+            .any(|it| matches!(it.op, Op::ICMP | Op::FCMP | Op::SELECT));
+        if tests && scalars.iter().any(|&scalar| scalar != Scalar::Int(1)) {
+            scalars.retain(|&scalar| scalar != Scalar::Int(1));
+        }
+        let has_vectors = all.iter().any(|&ty| types.split(ty).0.is_some());
+        let widths = || all.iter().filter_map(|&ty| types.width(ty));
+        (Label { scalars, has_vectors }, (has_vectors, widths().max().unwrap_or(0), widths().sum()))
+    }
+}
+
+fn describe<'a>(labels: impl Iterator<Item = &'a Label> + Clone) -> String {
+    let mut scalars: Vec<Scalar> = labels.clone().flat_map(|label| label.scalars.clone()).collect();
+    scalars.sort_by_key(|scalar| match *scalar {
+        Scalar::Int(width) => (0, width, 0),
+        Scalar::Float(format) => (1, format.width(), format.exponent_width()),
+        Scalar::Pointer(space) => (2, space, 0),
+    });
+    scalars.dedup();
+    let mut words: Vec<String> = scalars.iter().map(Scalar::to_string).collect();
+    words.extend({ labels }.any(|label| label.has_vectors).then(|| "vectors".to_owned()));
+    if words.is_empty() { "its one type".to_owned() } else { words.join(", ") }
+}
+
+/// Whether all that an arm does is to hint or to report an error.
+fn only_annotates(program: &Program, arm: &Arm) -> bool {
+    fn annotates(program: &Program, expr: &Expr, calls: usize) -> bool {
+        match &expr.kind {
+            ExprKind::Builtin(builtin, _) => matches!(builtin, Builtin::Hint | Builtin::Error),
+            ExprKind::Then(pair) => pair.iter().all(|part| annotates(program, part, calls)),
+            ExprKind::If(parts) => parts[1..].iter().all(|part| annotates(program, part, calls)),
+            ExprKind::Def(def, _) if calls > 0 => {
+                program.defs[*def as usize].body.as_ref().is_some_and(|body| annotates(program, body, calls - 1))
+            }
+            _ => false,
+        }
+    }
+    match &arm.result {
+        Outcome::Expr(result) => annotates(program, result, 4),
+        Outcome::EachUse(each) => each.variables.is_empty() && each.arms.iter().all(|arm| only_annotates(program, arm)),
+    }
+}
+
+impl Prover<'_> {
+    pub fn verdict(&self, rule: &Rule) -> Verdict {
+        let words = Vocabulary::of(self.program, rule);
+        let setting = Setting { rule, defs: &self.program.defs, words: &words, machine: self.machine };
+        let (cases, mut lacking) = self.cases(setting);
+        if only_annotates(self.program, &rule.arm) {
+            let fires = !lacking.is_empty() || cases.iter().any(|case| self.may_fire(setting, case) != Some(false));
+            return if fires { Verdict::Proved(vec!["it changes no value".to_owned()]) } else { never_fires() };
+        }
+        let findings = self.decide(setting, &cases);
+        let labels = |wanted: fn(&Option<Finding>) -> bool| {
+            cases.iter().zip(&findings).filter(move |it| wanted(it.1)).map(|it| &it.0.label)
+        };
+        for (case, finding) in cases.iter().zip(&findings) {
+            match finding {
+                Some(Finding::Wrong(_)) => {
+                    if let Some(counterexample) = self.counterexample(setting, case) {
+                        return Verdict::Refuted(counterexample);
+                    }
+                }
+                Some(Finding::Unmodelled(what)) if !lacking.contains(what) => lacking.push(what.clone()),
+                _ => {}
+            }
+        }
+        let open: Vec<&Label> = labels(|finding| !matches!(finding, Some(Finding::Holds))).collect();
+        let held = self.admitted(setting, cases.iter().filter(|case| !open.contains(&&case.label)));
+        let mut lines: Vec<String> = lacking.iter().map(|what| format!("the model lacks {what}")).collect();
+        let unanswered = labels(|finding| matches!(finding, Some(Finding::NoAnswer | Finding::Wrong(_))));
+        if unanswered.clone().next().is_some() {
+            lines.push(format!("no answer in the time limit at {}", describe(unanswered)));
+        }
+        if lines.is_empty() {
+            return if held.is_empty() {
+                never_fires()
+            } else {
+                Verdict::Proved(vec![format!("at {}", describe(held.into_iter()))])
+            };
+        }
+        // A time-out is no reason for trust: the author's reason is about what the model lacks.
+        let reason = rule.trusted.as_ref();
+        lines.extend(
+            (!held.is_empty() && lacking.is_empty()).then(|| format!("it holds at {}", describe(held.into_iter()))),
+        );
+        match reason {
+            Some(reason) => Verdict::Trusted([reason.clone()].into_iter().chain(lines).collect()),
+            None => Verdict::Unknown(lines),
+        }
+    }
+
+    fn search(&self) -> Search<'_> {
+        Search { solver: self.solver, repeatable: false }
+    }
+
+    /// Every way that the rule can fire, narrowest first, and what the model lacks for those that are left out.
+    fn cases(&self, setting: Setting) -> (Vec<Case>, Vec<String>) {
+        let (mut universe, mut trail) = (Universe::new(setting.words, self.machine), Trail::default());
+        let (mut cases, mut lacking) = (Vec::new(), Vec::new());
+        for run in 0.. {
+            let mut attempt = Attempt::new(setting, &mut universe, &mut trail, Some(self.search()));
+            match attempt.run().map(|plan| Case::new(&attempt, &plan)) {
+                Ok((label, size)) => cases.push(Case { trail: trail.clone(), label, size }),
+                Err(Stop::Unmodelled(what)) if !lacking.contains(&what) => lacking.push(what),
+                Err(_) => {}
+            }
+            if !trail.advance() {
+                break;
+            } else if run == MOST_RUNS {
+                lacking.push(format!("room for more than {MOST_RUNS} ways of matching"));
+                break;
+            }
+        }
+        if std::env::var_os("PATC_TRACE").is_some() {
+            eprintln!("{}: {} cases", setting.rule.name, cases.len());
+        }
+        cases.sort_by_key(|case| case.size);
+        (cases, lacking)
+    }
+
+    /// Runs a case again, in this thread's terms.
+    fn with_case<T>(
+        &self,
+        setting: Setting,
+        case: &Case,
+        body: impl FnOnce(&Attempt, &mut Run, &Obligation) -> T,
+    ) -> Option<T> {
+        let (mut universe, mut trail) = (Universe::new(setting.words, self.machine), case.trail.clone());
+        let mut attempt = Attempt::new(setting, &mut universe, &mut trail, None);
+        let plan = attempt.run().ok()?;
+        let mut run = Run::new(&attempt, &plan);
+        let obligation = Obligation::new(&attempt, &mut run);
+        Some(body(&attempt, &mut run, &obligation))
+    }
+
+    /// The finding of each case. Those after the first that is wrong, or after too many time-outs, may have none.
+    fn decide(&self, setting: Setting, cases: &[Case]) -> Vec<Option<Finding>> {
+        let (first_wrong, unanswered) = (AtomicUsize::new(usize::MAX), AtomicUsize::new(0));
+        let findings = Mutex::new(Vec::from_iter(cases.iter().map(|_| None)));
+        cases.iter().enumerate().par_bridge().for_each(|(index, case)| {
+            if index > first_wrong.load(Ordering::Relaxed) || unanswered.load(Ordering::Relaxed) >= MOST_UNANSWERED {
+                return;
+            }
+            let finding = self.with_case(setting, case, |_, _, obligation| obligation.decide(self.search()));
+            let finding = finding.unwrap_or(Finding::NoAnswer);
+            match finding {
+                Finding::Wrong(_) => drop(first_wrong.fetch_min(index, Ordering::Relaxed)),
+                Finding::NoAnswer => drop(unanswered.fetch_add(1, Ordering::Relaxed)),
+                _ => {}
+            }
+            findings.lock().unwrap_or_else(|poisoned| poisoned.into_inner())[index] = Some(finding);
+        });
+        findings.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner())
+    }
+
+    fn counterexample(&self, setting: Setting, case: &Case) -> Option<Counterexample> {
+        self.with_case(setting, case, |attempt, run, obligation| {
+            let search = Search { repeatable: true, ..self.search() };
+            let Finding::Wrong(model) = obligation.decide(search) else { return None };
+            Some(Report::write(attempt, run, obligation, &model, self.sources))
+        })?
+    }
+
+    fn may_fire(&self, setting: Setting, case: &Case) -> Option<bool> {
+        self.with_case(setting, case, |_, _, obligation| obligation.may_fire(self.search()))?
+    }
+
+    /// Labels of cases whose guards can hold: enough to name every type of such a case.
+    fn admitted<'c>(&self, setting: Setting, cases: impl Iterator<Item = &'c Case>) -> Vec<&'c Label> {
+        let mut labels: Vec<&Label> = Vec::new();
+        for case in cases {
+            let is_named = |scalar: &Scalar| labels.iter().any(|label| label.scalars.contains(scalar));
+            let is_news = !case.label.scalars.iter().all(is_named)
+                || !labels.iter().any(|it| it.has_vectors >= case.label.has_vectors);
+            if is_news && self.may_fire(setting, case) == Some(true) {
+                labels.push(&case.label);
+            }
+        }
+        labels
+    }
+}
+
+fn never_fires() -> Verdict {
+    Verdict::Unknown(vec!["it can never fire: at no type that was tried do its pattern and guards all hold".to_owned()])
+}

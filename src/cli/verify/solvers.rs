@@ -1,0 +1,209 @@
+//! z3 and cvc5, as processes that stay alive between queries and are killed when one takes too long.
+
+use anyhow::{Context, anyhow};
+use patc_engine::proof::Unsigned;
+use patc_engine::proof::{Answer, Effort, Method, Query, Solver};
+use std::collections::HashMap;
+use std::io::{self, BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+use xxhash_rust::xxh3::xxh3_128;
+
+/// The part of the time limit that a brief effort gets.
+const BRIEF_SHARE: u32 = 50;
+/// What a solver is told to print when it has done all that it was asked.
+const DONE: &str = "patc-done";
+
+/// A solver's program, which is also its Debian package, and its arguments.
+fn command(method: Method) -> (&'static str, &'static [&'static str]) {
+    match method {
+        Method::Bits => ("z3", &["-in", "-smt2", "-memory:4096"]),
+        Method::Integers => ("cvc5", &["--lang=smt2", "--produce-models", "--solve-bv-as-int=sum"]),
+    }
+}
+
+/// The commands that put a query, and those that then make the solver ready for another.
+fn dialogue(query: &Query, method: Method) -> (String, &'static str) {
+    let script = &query.script;
+    match method {
+        Method::Bits if query.has_floats => (format!("(push)\n{script}(check-sat-using qffp)\n"), "(pop)\n"),
+        Method::Bits => {
+            let tactic = "(then simplify propagate-values solve-eqs (using-params simplify :som true) max-bv-sharing bit-blast aig sat)";
+            (format!("(push)\n{script}(check-sat-using {tactic})\n"), "(pop)\n")
+        }
+        Method::Integers => (format!("(set-logic ALL)\n{script}(check-sat)\n"), "(reset)\n"),
+    }
+}
+
+struct Process {
+    child: Child,
+    input: Sender<String>,
+    output: Receiver<String>,
+}
+
+impl Process {
+    fn start(method: Method) -> anyhow::Result<Process> {
+        let (program, arguments) = command(method);
+        let started = Command::new(program)
+            .args(arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn();
+        let mut child = started.map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => {
+                anyhow!("`patc verify` needs the solver `{program}`; install it, as with `apt install z3 cvc5`")
+            }
+            _ => anyhow!("cannot start the solver `{program}`: {error}"),
+        })?;
+        let (mut stdin, stdout) = child.stdin.take().zip(child.stdout.take()).context("a solver has no pipes")?;
+        let ((input, commands), (lines, output)) = (mpsc::channel::<String>(), mpsc::channel());
+        // Each pipe has a thread, so that a solver that stops reading or writing holds up nothing.
+        std::thread::spawn(move || commands.iter().try_for_each(|text| stdin.write_all(text.as_bytes())));
+        std::thread::spawn(move || {
+            BufReader::new(stdout).lines().map_while(Result::ok).try_for_each(|line| lines.send(line))
+        });
+        Ok(Process { child, input, output })
+    }
+
+    /// The processor time that it has used, where the system tells. A busy machine then changes no verdict.
+    fn processor_time(&self) -> Option<Duration> {
+        const TICK: Duration = Duration::from_millis(10);
+        let status = std::fs::read_to_string(format!("/proc/{}/stat", self.child.id())).ok()?;
+        let user_and_system = status.rsplit_once(')')?.1.split_whitespace().skip(11).take(2);
+        user_and_system.map(|ticks| Some(TICK * ticks.parse().ok()?)).sum()
+    }
+
+    /// What it prints in reply, or `None` if it dies or runs past `limit`.
+    fn exchange(&mut self, commands: String, limit: Duration) -> Option<String> {
+        /// A solver that waits uses no processor time, so it gets this many times the limit by the clock.
+        const PATIENCE: u32 = 30;
+        let (started, used, mut reply) = (Instant::now(), self.processor_time(), String::new());
+        self.input.send(format!("{commands}(echo \"{DONE}\")\n")).ok()?;
+        loop {
+            match self.output.recv_timeout(Duration::from_millis(20)) {
+                Ok(line) if line.trim_matches('"') == DONE => return Some(reply),
+                Ok(line) => reply = reply + &line + "\n",
+                Err(RecvTimeoutError::Disconnected) => return None,
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+            if started.elapsed() > limit {
+                let spent = self.processor_time().zip(used).map(|(now, before)| now.saturating_sub(before));
+                if spent.is_none_or(|spent| spent > limit) || started.elapsed() > limit.saturating_mul(PATIENCE) {
+                    return None;
+                }
+            }
+        }
+    }
+
+    /// `None` if the process is of no further use.
+    fn solve(&mut self, query: &Query, method: Method, limit: Duration) -> Option<Answer> {
+        let (question, clearing) = dialogue(query, method);
+        // Anything else, such as an error about one command, makes the answer worthless.
+        let answer = match self.exchange(question, limit)?.trim() {
+            "unsat" => Answer::Unsatisfiable,
+            "sat" => {
+                let reply = self.exchange(format!("(get-value ({}))\n", query.variables.join(" ")), limit)?;
+                Some(values(&reply)).filter(|values| values.len() == query.variables.len()).map(Answer::Satisfiable)?
+            }
+            other => {
+                if std::env::var_os("PATC_TRACE").is_some() {
+                    eprintln!("{other}");
+                }
+                return None;
+            }
+        };
+        self.input.send(clearing.to_owned()).ok().map(|()| answer)
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// The values in a reply to `get-value`, in order.
+fn values(reply: &str) -> Vec<Unsigned> {
+    let value = |word: &str| match (word, word.split_at_checked(2)) {
+        ("true" | "false", _) => Some(Unsigned::from(word == "true")),
+        (_, Some(("#b", digits))) => Unsigned::from_str_radix(digits, 2).ok(),
+        (_, Some(("#x", digits))) => Unsigned::from_str_radix(digits, 16).ok(),
+        _ => None,
+    };
+    reply.split(|letter: char| letter.is_whitespace() || "()".contains(letter)).filter_map(value).collect()
+}
+
+#[derive(Default)]
+struct Shared {
+    idle: HashMap<Method, Vec<Process>>,
+    /// Many cases come to the same query.
+    answers: HashMap<(u128, Method, Effort), Answer>,
+    failure: Option<anyhow::Error>,
+}
+
+pub struct Solvers {
+    limit: Duration,
+    shared: Mutex<Shared>,
+}
+
+impl Solvers {
+    /// cvc5 is started only if a query needs it.
+    pub fn new(limit: Duration) -> anyhow::Result<Solvers> {
+        let idle = HashMap::from([(Method::Bits, vec![Process::start(Method::Bits)?])]);
+        Ok(Solvers { limit, shared: Mutex::new(Shared { idle, ..Shared::default() }) })
+    }
+
+    fn shared(&self) -> MutexGuard<'_, Shared> {
+        self.shared.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+    }
+
+    /// Ends the processes. It is an error if one could not be started and a query then went unanswered.
+    pub fn finish(self) -> anyhow::Result<()> {
+        self.shared().failure.take().map_or(Ok(()), Err)
+    }
+}
+
+impl Solver for Solvers {
+    fn solve(&self, query: &Query, method: Method, effort: Effort) -> Answer {
+        let key = (xxh3_128(query.script.as_bytes()), method, effort);
+        if let Some(known) = self.shared().answers.get(&key) {
+            return known.clone();
+        }
+        let idle = self.shared().idle.get_mut(&method).filter(|_| effort != Effort::Repeatable).and_then(Vec::pop);
+        let mut process = match idle.map_or_else(|| Process::start(method), Ok) {
+            Ok(process) => process,
+            Err(error) => {
+                self.shared().failure = Some(error);
+                return Answer::Unknown;
+            }
+        };
+        let t0 = process.processor_time();
+        let answer =
+            process.solve(query, method, if effort == Effort::Brief { self.limit / BRIEF_SHARE } else { self.limit });
+        if let Some(dir) = std::env::var_os("PATC_TRACE") {
+            let t = process.processor_time().unwrap_or_default().saturating_sub(t0.unwrap_or_default()).as_millis();
+            eprintln!(
+                "Q {method:?} {effort:?} {t} {} {:x}",
+                match &answer {
+                    None => "none",
+                    Some(Answer::Unsatisfiable) => "unsat",
+                    _ => "sat",
+                },
+                key.0 as u32
+            );
+            if t > 100 {
+                let _ =
+                    std::fs::write(std::path::Path::new(&dir).join(format!("{:x}.smt2", key.0 as u32)), &query.script);
+            }
+        }
+        let mut shared = self.shared();
+        if answer.is_some() && effort != Effort::Repeatable {
+            shared.idle.entry(method).or_default().push(process);
+        }
+        shared.answers.entry(key).or_insert(answer.unwrap_or(Answer::Unknown)).clone()
+    }
+}

@@ -1,0 +1,168 @@
+//! Raw buffer accesses, under each reading of the bounds check, and the promises that a user can make about them.
+
+use super::{is_from, short_name};
+use patc_dsl::modifiers::Flags;
+use patc_dsl::ops::Op;
+use patc_dsl::scalar::Scalar;
+use patc_engine::proof::term::{self, FALSE, TRUE, Term};
+use patc_engine::proof::{Run, Value, defined};
+use patc_engine::semantics::{Bits, Lane};
+
+pub const DESCRIPTOR_SPACE: u32 = 8;
+/// The most bytes that a format can touch.
+const FORMAT_BYTES: u64 = 16;
+/// Wide enough that no sum of offsets wraps.
+const EXACT_BITS: u32 = 34;
+
+/// The 128 bits of a descriptor: base address, stride, number of records, flags.
+pub fn descriptor(run: &Run, call: Value, operands: &[Lane<Term>]) -> Option<Lane<Term>> {
+    let (&[base, stride, records, flags], Scalar::Pointer(DESCRIPTOR_SPACE)) = (operands, run.scalar(call)?) else {
+        return None;
+    };
+    let bits = flags.bits.concat(records.bits.extract(0, 32)).concat(stride.bits).concat(base.bits.resize(48, false));
+    Some(Lane { bits: bits.resize(130, false), poison: term::any(operands.iter().map(|lane| lane.poison)) })
+}
+
+/// Where an intrinsic of the raw family has its operands.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Layout {
+    /// Of the descriptor. `voffset` and `soffset` follow it, and the cache policy is last.
+    descriptor: usize,
+    has_format: bool,
+}
+
+impl Layout {
+    pub fn of(op: Op) -> Option<Layout> {
+        let name = short_name(op)?.strip_prefix("raw.")?;
+        let name = name.strip_prefix("ptr.").unwrap_or(name);
+        let descriptor = match name.strip_suffix(".format").unwrap_or(name) {
+            "buffer.load" | "atomic.buffer.load" | "tbuffer.load" => 0,
+            "buffer.atomic.cmpswap" => 2,
+            "buffer.store" | "tbuffer.store" => 1,
+            name => name.starts_with("buffer.atomic.").then_some(1)?,
+        };
+        Some(Layout { descriptor, has_format: name.ends_with(".format") || name.starts_with("tbuffer") })
+    }
+}
+
+pub struct Access {
+    /// The operands other than the two offsets.
+    others: Vec<Lane<Term>>,
+    offsets: [Value; 2],
+    voffset: Lane<Term>,
+    soffset: Lane<Term>,
+    records: Term,
+    size: Term,
+    /// Whether the descriptor was made in sight.
+    is_visible: bool,
+    /// Whether, by the descriptor, an address is the base plus the offsets.
+    is_linear: Term,
+    is_swizzled: Term,
+}
+
+fn exact(bits: Term) -> Term {
+    bits.resize(EXACT_BITS, false)
+}
+
+/// 0: only `voffset` is checked. 1: the exact sum of the offsets is. Otherwise: their sum wraps at 32 bits.
+fn reading(run: &mut Run) -> Term {
+    run.unknown("the bounds check (0: of voffset, 1: of the sum, 2 or 3: of the wrapped sum)", 2)
+}
+
+impl Access {
+    pub fn of(run: &mut Run, call: Value) -> Option<Access> {
+        let (instruction, cpu) = (run.instruction(call)?, run.cpu);
+        let (Layout { descriptor: at, has_format }, operands) = (Layout::of(instruction.op)?, &instruction.operands);
+        let mut all: Vec<Vec<Lane<Term>>> = operands.iter().map(|&operand| run.lanes(operand, run.thread)).collect();
+        let (soffset, voffset) = (all.remove(at + 2)[0], all.remove(at + 1)[0]);
+        let (bits, policy) =
+            (all[at].iter().map(|lane| lane.bits).reduce(|low, high| high.concat(low))?, all.last()?[0].bits);
+        let (stride, flags) = (bits.extract(48, 16), bits.extract(96, 32));
+        let size =
+            run.store_size(if at == 0 { call } else { operands[0] })?.max(if has_format { FORMAT_BYTES } else { 0 });
+        Some(Access {
+            others: all.concat(),
+            offsets: [operands[at + 1], operands[at + 2]],
+            voffset,
+            soffset,
+            records: exact(bits.extract(64, 32)),
+            size: Term::literal(EXACT_BITS, size.into()),
+            is_visible: run
+                .instruction(operands[at])
+                .is_some_and(|made| short_name(made.op) == Some("make.buffer.rsrc")),
+            is_linear: stride.is(0) & !flags.bit(23) & is_from(cpu, 10).implies(flags.extract(28, 2).is(3)),
+            is_swizzled: !is_from(cpu, 9) | is_from(cpu, 12).choose(&policy.bit(6), &policy.bit(3)),
+        })
+    }
+
+    fn sum(&self) -> Term {
+        exact(self.voffset.bits) + exact(self.soffset.bits)
+    }
+
+    /// Whether any one byte of the access passes the check, and where it then is. Swizzling tells the offsets apart.
+    pub fn observe(self, run: &mut Run) -> Vec<Lane<Term>> {
+        let (reading, byte) = (reading(run), exact(run.unknown("the byte of the access", 8)));
+        run.suppose(byte.below(self.size));
+        let start = reading.bit(1).choose(&exact(self.sum().extract(0, 32)), &self.sum());
+        let passes = (reading.is(0).choose(&exact(self.voffset.bits), &start) + byte).below(self.records);
+        let is_plain = self.is_linear & !self.is_swizzled;
+        let unless = |hidden: Term, bits: Term| hidden.choose(&bits.like(0), &bits);
+        let seen = [
+            is_plain & passes,
+            unless(!(is_plain & passes), start),
+            unless(is_plain, self.voffset.bits),
+            unless(is_plain, self.soffset.bits),
+        ];
+        // With an operand that is poison, the access may be anywhere.
+        let poison = self.voffset.poison | self.soffset.poison;
+        seen.into_iter().map(|bits| Lane { poison, ..defined(bits) }).chain(self.others).collect()
+    }
+
+    pub fn promise(self, run: &mut Run, name: &str) -> Option<Term> {
+        let unseen_is_linear = Term::truth(self.is_visible) | self.is_linear;
+        let (offset, is_idle) = unmasked(run, self.offsets[0]);
+        Some(match name {
+            "buffer-in-bounds" => unseen_is_linear & (is_idle | (self.sum() + self.size).at_most(self.records)),
+            "soffset-is-bounds-checked" => unseen_is_linear & !reading(run).is(0),
+            "buffer-offsets-non-negative" => {
+                let limit = Term::literal(EXACT_BITS, 1 << 31) - self.size;
+                let whole = exact(run.lane(offset, run.thread, 0).bits) + exact(self.soffset.bits);
+                whole.at_most(limit) & are_small(run, offset, Term::literal(32, 1), limit)
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// The offset under a `select` that turns lanes off with a constant, and whether this lane is off.
+fn unmasked(run: &mut Run, voffset: Value) -> (Value, Term) {
+    let Some(select) = run.instruction(voffset).filter(|it| it.op == Op::SELECT) else { return (voffset, FALSE) };
+    let mask = run.lane(select.operands[0], run.thread, 0).bits;
+    match [1, 2].map(|at| run.constant(select.operands[at]).is_some()) {
+        [_, true] => (select.operands[1], !mask),
+        [true, _] => (select.operands[2], mask),
+        _ => (voffset, FALSE),
+    }
+}
+
+/// Whether every partial sum and every variable addend of an offset, once scaled, is at most `limit`.
+fn are_small(run: &mut Run, value: Value, scale: Term, limit: Term) -> Term {
+    if run.constant(value).is_some() {
+        return TRUE;
+    }
+    let own = exact(run.lane(value, run.thread, 0).bits * scale).at_most(limit);
+    let Some(made) = run.instruction(value) else { return own };
+    let is_sum = match made.op {
+        Op::ADD => TRUE,
+        Op::OR => made.flags.has(Flags::DISJOINT),
+        _ => FALSE,
+    };
+    own & match (made.op, made.operands.as_slice()) {
+        (_, &[a, b]) if is_sum != FALSE => {
+            is_sum.implies(are_small(run, a, scale, limit) & are_small(run, b, scale, limit))
+        }
+        (Op::SHL, &[a, b]) if let Some(amount) = run.constant(b) => are_small(run, a, scale << amount, limit),
+        (Op::MUL, &[a, b] | &[b, a]) if let Some(factor) = run.constant(b) => are_small(run, a, scale * factor, limit),
+        _ => TRUE,
+    }
+}

@@ -1,0 +1,68 @@
+//! What AMDGPU's intrinsics mean, for proofs.
+
+mod arithmetic;
+mod buffer;
+mod wave;
+
+use patc_dsl::ops::Op;
+use patc_engine::proof::term::Term;
+use patc_engine::proof::{Cpu, Machine, Run, Value};
+use patc_engine::semantics::{Bits, Lane};
+
+/// Every AMDGPU CPU at once.
+pub struct Model;
+
+fn short_name(op: Op) -> Option<&'static str> {
+    op.name().strip_prefix("llvm.amdgcn.")
+}
+
+fn is_from(cpu: Cpu, generation: u128) -> Term {
+    cpu.generation.like(generation).at_most(cpu.generation)
+}
+
+impl Machine for Model {
+    fn pointer_bits(&self, space: u32) -> u32 {
+        match space {
+            2 | 3 | 5 | 6 => 32,
+            buffer::DESCRIPTOR_SPACE => 128,
+            _ => 64,
+        }
+    }
+
+    fn stack_space(&self) -> u32 {
+        5
+    }
+
+    fn cpu(&self) -> Cpu {
+        let (generation, is_wide) = (Term::fresh(4), Term::fresh(1));
+        let cpu = Cpu {
+            generation,
+            wave_size: is_wide.choose(&Term::literal(7, 64), &Term::literal(7, 32)),
+            exists: is_wide,
+        };
+        Cpu { exists: is_from(cpu, 6) & !is_from(cpu, 14) & (is_wide | is_from(cpu, 10)), ..cpu }
+    }
+
+    fn intrinsic(&self, run: &mut Run, call: Value, thread: Term, index: usize) -> Option<Lane<Term>> {
+        let instruction = run.instruction(call)?;
+        let name = short_name(instruction.op)?;
+        let operands: Vec<Lane<Term>> = instruction.operands.iter().map(|&it| run.lane(it, thread, index)).collect();
+        match name {
+            "make.buffer.rsrc" => buffer::descriptor(run, call, &operands),
+            _ => arithmetic::apply(run, call, name, &operands)
+                .or_else(|| wave::apply(run, call, name, &operands, thread, index)),
+        }
+    }
+
+    fn observe(&self, run: &mut Run, call: Value) -> Option<Vec<Lane<Term>>> {
+        buffer::Access::of(run, call).map(|access| access.observe(run))
+    }
+
+    fn are_alike(&self, a: Op, b: Op) -> bool {
+        buffer::Layout::of(a).is_some_and(|layout| Some(layout) == buffer::Layout::of(b))
+    }
+
+    fn promise(&self, run: &mut Run, name: &str, root: Value) -> Option<Term> {
+        buffer::Access::of(run, root)?.promise(run, name)
+    }
+}
