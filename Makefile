@@ -6,7 +6,13 @@ BUILD_PACKAGES := build-essential llvm-22-dev
 DEMO_PACKAGES := $(BUILD_PACKAGES) clang-22
 TEST_PACKAGES := $(DEMO_PACKAGES) lld-22 llvm-22-tools libclc-22 z3 cvc5 spirv-tools mesa-vulkan-drivers libvulkan1
 
-.PHONY: build test demo bench
+PREFIX ?= /usr/local
+BUILT := $(or $(CARGO_TARGET_DIR),target)/release
+ROOT := $(DESTDIR)$(PREFIX)
+# Each shell, and where it looks under share/.
+COMPLETIONS := bash:bash-completion/completions/patc zsh:zsh/site-functions/_patc fish:fish/vendor_completions.d/patc.fish
+
+.PHONY: build test demo bench install uninstall
 
 build:
 	tools/need-packages $(BUILD_PACKAGES)
@@ -28,3 +34,17 @@ bench:
 	tools/need-packages $(TEST_PACKAGES) mlir-22-tools time
 	cargo build --locked --release
 	cargo run --locked --release --example bench
+
+# Under sudo it installs what `make build` left, so that cargo never runs as root.
+install: $(if $(SUDO_USER),,build)
+	install -D -m 755 "$(BUILT)/patc" "$(ROOT)/bin/patc"
+	install -D -m 644 "$(BUILT)/libpatc_plugin.so" "$(ROOT)/lib/libpatc_plugin.so"
+	install -D -m 644 LICENSE "$(ROOT)/share/doc/patc/LICENSE"
+	set -e; for each in $(COMPLETIONS); do \
+		script=$$("$(BUILT)/patc" completions $${each%%:*}); \
+		printf '%s\n' "$$script" | install -D -m 644 /dev/stdin "$(ROOT)/share/$${each#*:}"; \
+	done
+
+uninstall:
+	rm -f "$(ROOT)/bin/patc" "$(ROOT)/lib/libpatc_plugin.so" "$(ROOT)/share/doc/patc/LICENSE"
+	for each in $(COMPLETIONS); do rm -f "$(ROOT)/share/$${each#*:}"; done
