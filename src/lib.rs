@@ -24,6 +24,7 @@ pub mod cli;
 mod compiled;
 mod faults;
 mod files;
+mod lsp;
 mod rules;
 mod stack;
 

@@ -17,6 +17,8 @@ pub mod scalar;
 pub mod signature;
 pub mod syntax;
 
+pub use check::describe;
+
 use diagnostic::Diagnostics;
 use load::{Library, Source, Sources};
 use rules::Program;
@@ -37,6 +39,8 @@ pub const COMPILED_FORM: [&str; 6] = [
 /// What the front end made of some files. With errors, `program` holds only the rules that have none.
 pub struct Analysis {
     pub sources: Sources,
+    /// Numbered like the sources.
+    pub syntax: Vec<syntax::File>,
     pub program: Program,
     pub diagnostics: Diagnostics,
 }
@@ -47,5 +51,5 @@ pub fn analyse(roots: Vec<Source>, library: &dyn Library) -> Analysis {
     let (sources, files) = load::load(roots, library, &mut diagnostics);
     let mut program = resolve::resolve(&sources, &files, &mut diagnostics);
     check::check(&mut program, &mut diagnostics);
-    Analysis { sources, program, diagnostics }
+    Analysis { sources, syntax: files, program, diagnostics }
 }

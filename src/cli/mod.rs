@@ -7,6 +7,7 @@ mod compile;
 mod completions;
 mod fmt;
 mod list;
+mod lsp;
 mod opt;
 mod test;
 mod validate;
@@ -36,6 +37,7 @@ enum Command {
     Verify(verify::Args),
     List(list::Args),
     Fmt(fmt::Args),
+    Lsp(lsp::Args),
     Completions(completions::Args),
 }
 
@@ -52,6 +54,7 @@ impl Command {
             Command::Verify(args) => verify::run(&args),
             Command::List(args) => list::run(&args),
             Command::Fmt(args) => fmt::run(&args),
+            Command::Lsp(args) => lsp::run(&args),
             Command::Completions(args) => completions::run(&args),
         }
     }

@@ -3,6 +3,7 @@
 //! It rejects a rule only if no input could make it well typed. The engine types each instance again,
 //! since one rule serves many types, and abandons an attempt that does not fit.
 
+pub mod describe;
 mod effects;
 mod expr;
 mod kind;

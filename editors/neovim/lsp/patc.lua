@@ -1,0 +1,1 @@
+return { cmd = { "patc", "lsp" }, filetypes = { "pat" }, root_markers = { ".git" } }

@@ -1,0 +1,13 @@
+use super::Outcome;
+
+/// Serve the Language Server Protocol on standard input and output
+#[derive(clap::Args)]
+pub struct Args {
+    /// Changes nothing; some editors pass it
+    #[arg(long, hide = true)]
+    stdio: bool,
+}
+
+pub fn run(_: &Args) -> Outcome {
+    crate::lsp::serve()
+}

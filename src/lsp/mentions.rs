@@ -1,0 +1,108 @@
+//! Every name that an item writes, with what its place makes of it. This needs only syntax, so it works in an item
+//! that has errors.
+
+use patc_dsl::diagnostic::Span;
+use patc_dsl::syntax::{Arm, Callee, Clause, Infix, Item, ItemKind, Name, Outcome, Term, TermKind};
+
+#[derive(Clone, Copy)]
+pub enum Role<'a> {
+    /// A variable, or a reserved word.
+    Word,
+    Callee {
+        callee: &'a Callee,
+        in_pattern: bool,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub struct Mention<'a> {
+    pub span: Span,
+    pub role: Role<'a>,
+    /// The arm of an `each use` that it is in. Names that one arm binds are not another's.
+    pub arm: Option<Span>,
+}
+
+#[derive(Default)]
+struct Collector<'a> {
+    mentions: Vec<Mention<'a>>,
+    arm: Option<Span>,
+}
+
+/// In source order.
+pub fn mentions(item: &Item) -> Vec<Mention<'_>> {
+    let mut collector = Collector::default();
+    match &item.kind {
+        ItemKind::Use(_) => {}
+        ItemKind::Def(definition) | ItemKind::Pattern(definition) => {
+            definition.parameters.iter().for_each(|name| collector.word(name.span));
+            collector.term(&definition.body, matches!(item.kind, ItemKind::Pattern(_)));
+        }
+        ItemKind::Rule(rule) => collector.arm(&rule.arm),
+    }
+    collector.mentions
+}
+
+impl<'a> Collector<'a> {
+    fn word(&mut self, span: Span) {
+        self.mentions.push(Mention { span, role: Role::Word, arm: self.arm });
+    }
+
+    fn field(&mut self, name: &Name, value: &'a Term) {
+        self.word(name.span);
+        self.term(value, false);
+    }
+
+    fn arm(&mut self, arm: &'a Arm) {
+        self.term(&arm.pattern, true);
+        for clause in &arm.clauses {
+            match clause {
+                Clause::If(condition) => self.term(condition, false),
+                Clause::Let(name, value) => self.field(name, value),
+            }
+        }
+        match &arm.result {
+            Outcome::Term(term) => self.term(term, false),
+            Outcome::EachUse { variables, subject, arms, .. } => {
+                variables.iter().for_each(|(name, ty)| self.field(name, ty));
+                self.word(subject.span);
+                for arm in arms {
+                    self.arm = Some(arm.span);
+                    self.arm(arm);
+                }
+            }
+        }
+    }
+
+    fn terms(&mut self, terms: &'a [Term], in_pattern: bool) {
+        terms.iter().for_each(|term| self.term(term, in_pattern));
+    }
+
+    fn term(&mut self, term: &'a Term, in_pattern: bool) {
+        match &term.kind {
+            TermKind::Integer(_) | TermKind::Float(_) | TermKind::Text(_) | TermKind::Rest => {}
+            TermKind::Name(_) => self.word(term.span),
+            TermKind::Const(name) => self.word(name.span),
+            TermKind::Group(inner) | TermKind::Not(inner) | TermKind::Negate(inner) => self.term(inner, in_pattern),
+            TermKind::List(terms) => self.terms(terms, in_pattern),
+            TermKind::If(terms) => self.terms(&**terms, in_pattern),
+            TermKind::Infix(infix, pair) => {
+                self.term(&pair[0], in_pattern);
+                self.term(&pair[1], in_pattern || *infix == Infix::Is);
+            }
+            TermKind::With(subject, changes) => {
+                self.term(subject, in_pattern);
+                changes.iter().for_each(|(name, value)| self.field(name, value));
+            }
+            TermKind::Call(call) => {
+                call.callee.label.iter().for_each(|label| self.word(label.span));
+                let role = Role::Callee { callee: &call.callee, in_pattern };
+                self.mentions.push(Mention { span: call.callee.span, role, arm: self.arm });
+                for modifier in &call.modifiers {
+                    self.term(&modifier.term, in_pattern);
+                    modifier.from.iter().for_each(|name| self.word(name.span));
+                }
+                self.terms(&call.arguments, in_pattern);
+            }
+        }
+    }
+}
