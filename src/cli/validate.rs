@@ -1,5 +1,21 @@
 //! Runs `spirv-val` on a shader.
 
-pub fn run(_shader: &[u8]) -> anyhow::Result<()> {
-    anyhow::bail!("`--validate` is not built yet")
+use anyhow::{Context, ensure};
+use std::io::{Seek, Write};
+use std::process::Command;
+
+pub fn run(shader: &[u8]) -> anyhow::Result<()> {
+    let environment =
+        patc_targets::spirv_environment(shader).context("`--validate` needs `-o NAME.spv` or `--emit obj`")?;
+    let mut input = tempfile::tempfile().context("cannot make a file for `spirv-val`")?;
+    input.write_all(shader).and_then(|()| input.rewind()).context("cannot write a file for `spirv-val`")?;
+    let verdict = Command::new("spirv-val").args(["--target-env", &environment, "-"]).stdin(input).output();
+    let verdict = verdict.context("cannot run `spirv-val`; on Debian, `apt install spirv-tools`")?;
+    let complaint = [verdict.stderr, verdict.stdout].concat();
+    ensure!(
+        verdict.status.success(),
+        "`spirv-val --target-env {environment}` rejects the shader:\n{}",
+        String::from_utf8_lossy(&complaint).trim_end()
+    );
+    Ok(())
 }

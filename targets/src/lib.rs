@@ -4,9 +4,11 @@ pub mod amdgpu;
 mod llvm;
 mod machine;
 pub mod rewrite;
+mod spirv;
 mod unit;
 
 pub use inkwell;
 pub use llvm::function::Site;
 pub use llvm::worker;
+pub use spirv::binary::environment as spirv_environment;
 pub use unit::{Emit, Request, Unit};

@@ -1,16 +1,21 @@
 //! One module on its way from bytes to bytes.
 
+use crate::llvm::edit;
 use crate::llvm::function::{Definition, definitions};
 use crate::llvm::parse::{bytes_of, parse, reported_errors};
 use crate::llvm::worker::stage;
 use crate::machine::{self, AMDGPU_TRIPLE};
 use crate::rewrite::{self, Job, Report};
+use crate::spirv::{self, binary::Binary};
 use anyhow::{Context as _, anyhow, bail};
 use inkwell::OptimizationLevel;
 use inkwell::context::Context;
 use inkwell::module::Module;
 use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::{FileType, TargetMachine};
+use patc_dsl::builtins::Builtin;
+use patc_dsl::rules::{Expr, ExprKind, Part, Target};
+use patc_engine::rewrite::Options;
 use std::collections::BTreeSet;
 
 /// A form of output.
@@ -40,6 +45,19 @@ pub struct Unit<'c> {
     request: Request<'c>,
     /// The functions that rules changed, and that have not been verified since.
     unverified: Vec<Definition>,
+    /// Whether the SPIR-V back end has prepared the module, and has yet to finish it.
+    is_prepared: bool,
+}
+
+/// Whether the rules include those that legalise SPIR-V, which need the back end's steps around them.
+fn builds_access_chains(job: &Job) -> bool {
+    let (program, mut found) = (&job.rules.program, false);
+    for rule in program.rules.iter().filter(|rule| rule.target == Some(Target::Spirv)) {
+        program.walk(rule, &mut |part| {
+            found |= matches!(part, Part::Expr(Expr { kind: ExprKind::Builtin(Builtin::AccessChain, _), .. }));
+        });
+    }
+    found
 }
 
 impl<'c> Unit<'c> {
@@ -52,10 +70,45 @@ impl<'c> Unit<'c> {
         let module = parse(context, bytes, name, [request.triple.unwrap_or_default(), fallback], generates_code)?;
         let triple = module.get_triple().as_str().to_string_lossy().into_owned();
         request.cpu.map(|cpu| machine::check_cpu(&triple, cpu)).transpose()?;
-        Ok(Unit { module, triple, request, unverified: Vec::new() })
+        Ok(Unit { module, triple, request, unverified: Vec::new(), is_prepared: false })
+    }
+
+    fn is_shader(&self) -> bool {
+        machine::family(&self.triple) == Some(Target::Spirv)
     }
 
     pub fn rewrite(&mut self, job: &Job) -> anyhow::Result<Report> {
+        if self.is_shader() && builds_access_chains(job) { self.legalise(job) } else { self.apply_rules(job) }
+    }
+
+    /// Alternates the rules with the SPIR-V back end's branching, until neither has more to do.
+    fn legalise(&mut self, job: &Job) -> anyhow::Result<Report> {
+        self.prepare()?;
+        let mut report = self.apply_rules(job)?;
+        let fired = |report: &Report| report.fires.iter().sum::<u64>();
+        for _ in 0..spirv::MOST_ROUNDS {
+            self.verify_changes()?;
+            if !report.faults.is_empty() || !spirv::branch(edit::Module::new(&self.module)) {
+                break;
+            }
+            let options =
+                Options { limit: job.options.limit.map(|limit| limit - fired(&report)), ..job.options.clone() };
+            let round = self.apply_rules(&Job { options: &options, ..*job })?;
+            report.fires.iter_mut().zip(round.fires).for_each(|(total, fires)| *total += fires);
+            report.oversized.extend(round.oversized);
+            report.faults = round.faults;
+        }
+        Ok(report)
+    }
+
+    fn prepare(&mut self) -> anyhow::Result<()> {
+        self.verify_changes()?;
+        stage("preparing the shader");
+        self.is_prepared = true;
+        spirv::prepare(edit::Module::new(&self.module), &|pipeline| self.run_pipeline(pipeline))
+    }
+
+    fn apply_rules(&mut self, job: &Job) -> anyhow::Result<Report> {
         stage("applying the rules");
         let report = rewrite::rewrite(&self.module, self.request.cpu, job)?;
         self.unverified.extend(&report.changed);
@@ -80,13 +133,19 @@ impl<'c> Unit<'c> {
         for cpu in named.filter(|cpu| !cpu.is_empty()).collect::<BTreeSet<String>>() {
             machine::check_cpu(&self.triple, &cpu).context("a function's \"target-cpu\" is wrong")?;
         }
-        machine::target_machine(&self.triple, self.request.cpu.unwrap_or_default(), OptimizationLevel::Aggressive)
+        // Each optimising pass of the code generator undoes a shader's access chains.
+        let level = if self.is_shader() { OptimizationLevel::None } else { OptimizationLevel::Aggressive };
+        machine::target_machine(&self.triple, self.request.cpu.unwrap_or_default(), level)
     }
 
     /// Runs a pipeline as `opt -passes=` would.
     pub fn run_passes(&mut self, pipeline: &str) -> anyhow::Result<()> {
         self.verify_changes()?;
         stage("running LLVM's passes");
+        self.run_pipeline(pipeline)
+    }
+
+    fn run_pipeline(&self, pipeline: &str) -> anyhow::Result<()> {
         let machine = match self.triple.as_str() {
             "" => machine::target_machine(
                 &TargetMachine::get_default_triple().as_str().to_string_lossy(),
@@ -108,6 +167,14 @@ impl<'c> Unit<'c> {
 
     pub fn emit(&mut self) -> anyhow::Result<Vec<u8>> {
         self.verify_changes()?;
+        let generates_code = matches!(self.request.emit, Emit::Assembly | Emit::Object);
+        if self.is_shader() && generates_code && !self.is_prepared {
+            self.prepare()?;
+        }
+        if std::mem::take(&mut self.is_prepared) {
+            stage("finishing the shader");
+            spirv::finish(edit::Module::new(&self.module), &|pipeline| self.run_pipeline(pipeline))?;
+        }
         stage("writing the output");
         let file_type = match self.request.emit {
             Emit::Llvm => return Ok(self.module.print_to_string().to_bytes().to_vec()),
@@ -116,6 +183,14 @@ impl<'c> Unit<'c> {
             Emit::Object => FileType::Object,
         };
         stage("generating code");
+        if !self.is_shader() {
+            return self.generate(file_type);
+        }
+        let binary = Binary::new(&self.generate(FileType::Object)?)?;
+        Ok(if file_type == FileType::Object { binary.bytes() } else { binary.text().into_bytes() })
+    }
+
+    fn generate(&self, file_type: FileType) -> anyhow::Result<Vec<u8>> {
         let code = self.target_machine()?.write_to_memory_buffer(&self.module, file_type);
         reported_errors()?;
         Ok(bytes_of(&code.map_err(|error| anyhow!(error.to_string()))?))

@@ -5,6 +5,7 @@
 
 #![allow(unsafe_code)]
 
+pub mod edit;
 pub mod function;
 pub mod mirror;
 pub mod parse;

@@ -286,6 +286,16 @@ unsigned patc_allowed_ulps(const Value *value) {
 
 BasicBlock *patc_split_block(Instruction *first) { return first->getParent()->splitBasicBlock(first); }
 
+void patc_move(Instruction *instruction, Instruction *anchor) {
+  if (instruction != anchor)
+    instruction->moveBefore(anchor->getIterator());
+}
+
+void patc_erase_named_metadata(Module *module, Text name) {
+  if (NamedMDNode *list = module->getNamedMetadata(name))
+    list->eraseFromParent();
+}
+
 void patc_expand_constant_users(Constant *constant) { convertUsersOfConstantsToInstructions(constant); }
 
 Constant *patc_constant_at(const Module *module, Constant *whole, Type *type, uint64_t offset) {

@@ -80,6 +80,8 @@ unsafe extern "C" {
     pub fn patc_allowed_ulps(value: LLVMValueRef) -> u32;
     /// Moves `first` and all after it to a new block, to which the old one then branches.
     pub fn patc_split_block(first: LLVMValueRef) -> LLVMBasicBlockRef;
+    pub fn patc_move(instruction: LLVMValueRef, anchor: LLVMValueRef);
+    pub fn patc_erase_named_metadata(module: LLVMModuleRef, name: Text);
     /// Makes instructions of the constant expressions over `constant` that instructions use.
     pub fn patc_expand_constant_users(constant: LLVMValueRef);
     /// What a load from memory that holds `whole` would give. Null if that is no plain constant.

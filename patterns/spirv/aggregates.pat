@@ -1,0 +1,73 @@
+// Logical SPIR-V cannot copy bytes, and LLVM's code generator cannot load or store a struct or an array.
+// These rules take such accesses apart. The back end has already made a loop of each long or variable copy.
+
+use std.prelude
+use std.spirv.common
+
+/// `into`, with members `first` up to `end` read from `p`. Halving the range keeps the recursion shallow.
+def read_members(into, p, a, first, end) =
+    if end - first == 1 then insertvalue(into, read(member_type(into, first), p, a, member_offset(into, first)), first)
+    else read_members(read_members(into, p, a, first, (first + end) / 2), p, a, (first + end) / 2, end)
+
+def write_members(x, p, a, first, end) =
+    if end - first == 1 then write(extractvalue(x, first), p, a, member_offset(x, first))
+    else (write_members(x, p, a, first, (first + end) / 2); write_members(x, p, a, (first + end) / 2, end))
+
+/// A struct or an array is loaded member by member.
+rule load_members for spirv trusted "the members' bytes are the aggregate's; the prover has no memory" {
+    whole @ load(p): T
+    if members(T) > 0
+    => read_members(poison: T, p, alignment(whole), 0, members(T))
+}
+
+/// A struct or an array is stored member by member.
+rule store_members for spirv trusted "the members' bytes are the aggregate's; the prover has no memory" {
+    whole @ store(x, p)
+    if members(x) > 0
+    => write_members(x, p, alignment(whole), 0, members(x))
+}
+
+/// An empty struct or array has no bytes to access.
+rule access_nothing for spirv trusted "no byte is accessed; the prover has no memory" {
+    whole @ (load(_): T | store(_: T, _))
+    if size_of(T) == 0
+    => if whole is load(_) then poison else erase
+}
+
+/// The type in which to write the next of `n` bytes at `offset`: the variable's own scalar where one begins,
+/// so that no store covers part of one, and otherwise as wide an integer as the alignment allows.
+def piece(base, offset, n) =
+    if members_at(base, offset) == 1
+        && offset_in_scalar(base, offset) is 0
+        && is_solid(scalar_at(base, offset))
+        && store_size(scalar_at(base, offset)) <= n then scalar_at(base, offset)
+    else if n >= 4 && multiple_of(offset, 4) then i32
+    else if n >= 2 && multiple_of(offset, 2) then i16
+    else i8
+
+/// The `T` that has `byte` in each of its bytes.
+def splat(byte, T) = bitcast(mul(resize(byte, bits(T)), low_bits(8 * store_size(T)) / 255)): T
+
+/// Writes bytes `k` up to `n` after `p`, from `source`: a pointer to copy from, or a byte to repeat.
+def fill(p, base, offset, source, k, n) =
+    fill_from(piece(base, add[nsw](offset, k), n - k), p, base, offset, source, k, n)
+def fill_from(T, p, base, offset, source, k, n) =
+    if k + store_size(T) == n then fill_one(T, p, source, k)
+    else (fill_one(T, p, source, k); fill(p, base, offset, source, k + store_size(T), n))
+def fill_one(T, p, source, k) =
+    write(if type_of(source) == i8 then splat(source, T) else read(T, source, 1, k), p, 1, k)
+
+/// A copy or a fill of up to 256 bytes writes each scalar of its destination. All reads come before any write,
+/// so the two ends may overlap.
+rule copy_scalars for spirv trusted "the same bytes are written; the prover has no memory" {
+    llvm.{memcpy, memcpy.inline, memmove}(p @ address(base, offset), source, const n, false)
+    if unsigned(n) <= 256 && members_at(base, offset) <= 1
+    => if n == 0 then erase else fill(p, base, offset, source, 0, unsigned(n))
+}
+
+/// As `copy_scalars`, with one byte for a source.
+rule set_scalars for spirv trusted "the same bytes are written; the prover has no memory" {
+    llvm.{memset, memset.inline}(p @ address(base, offset), byte, const n, false)
+    if unsigned(n) <= 256 && members_at(base, offset) <= 1
+    => if n == 0 then erase else fill(p, base, offset, byte, 0, unsigned(n))
+}

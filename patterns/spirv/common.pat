@@ -1,0 +1,29 @@
+// What the SPIR-V rules share. SPIR-V is little-endian.
+
+/// Any access of a `T` through `p`.
+pattern access(p, T) =
+    load(p): T
+    | load[volatile](p): T
+    | load[atomic](p): T
+    | store(_: T, p)
+    | store[volatile](_: T, p)
+    | store[atomic](_: T, p)
+    | atomicrmw[_](p, _: T)
+    | cmpxchg(p, _: T, _)
+
+/// A variable that no other invocation can see: Function or Private storage.
+def is_private(base) = base is _: ptr(0) || base is _: ptr(10)
+
+/// Whether a type is a scalar or a vector whose bits are all that it stores.
+def is_solid(T) = members(T) == 0 && width(T) * lanes(T) == 8 * store_size(T)
+/// The integer type that is stored in as many bytes as `T`.
+def bits(T) = int(8 * store_size(T))
+def as_bits(x) = bitcast(x): bits(x)
+
+/// The pointer `k` bytes after `p`.
+def after(p, k) = if k == 0 then p else getelementptr[inbounds, i8](p, k)
+/// What is left of the alignment `a`, `k` bytes further on.
+def alignment_after(a, k) = if k % a == 0 then a else alignment_after(a / 2, k)
+/// The `T` that lies `k` bytes after `p`, whose alignment is `a`.
+def read(T, p, a, k) = load[align(alignment_after(a, k))](after(p, k)): T
+def write(x, p, a, k) = store[align(alignment_after(a, k))](x, after(p, k))

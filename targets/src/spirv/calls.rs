@@ -1,0 +1,49 @@
+//! Removes calls, so that every pointer can be followed to its variable.
+
+use super::Passes;
+use crate::llvm::edit::{Module, Value};
+
+/// Intrinsics that only inform the optimiser.
+const HINTS: [&str; 8] = [
+    "llvm.assume",
+    "llvm.donothing",
+    "llvm.experimental.noalias.scope.decl",
+    "llvm.invariant.",
+    "llvm.lifetime.",
+    "llvm.sideeffect",
+    "llvm.stackrestore",
+    "llvm.stacksave",
+];
+
+fn is_entry_point(function: Value) -> bool {
+    function.has_body() && function.definition().attribute("hlsl.shader").is_some()
+}
+
+pub fn has_entry_point(module: Module) -> bool {
+    module.functions().into_iter().any(is_entry_point)
+}
+
+/// Inlines every call that is not recursive. Vulkan cannot link, so beside an entry point nothing is exported.
+pub fn inline_all(module: Module, passes: Passes) -> anyhow::Result<()> {
+    let is_shader = has_entry_point(module);
+    for function in module.functions().into_iter().filter(|function| function.has_body()) {
+        ["optnone", "noinline", "noalias"].iter().for_each(|name| function.remove_attribute(name));
+        function.users().into_iter().filter(|user| user.callee() == Some(function)).for_each(Value::allow_inlining);
+        if !is_entry_point(function) {
+            function.add_attribute("alwaysinline");
+            if is_shader {
+                function.make_internal();
+            }
+        }
+    }
+    for global in module.globals() {
+        if ["llvm.used", "llvm.compiler.used"].contains(&&*global.name()) {
+            global.erase_global();
+        }
+    }
+    passes("always-inline,globaldce,function(lower-expect,lower-constant-intrinsics,unreachableblockelim)")
+}
+
+pub fn erase_hints(module: Module) {
+    module.instructions().into_iter().filter(|call| HINTS.iter().any(|hint| call.calls(hint))).for_each(Value::erase);
+}

@@ -1,0 +1,181 @@
+//! Turns a pointer that may be into several variables into a branch around each access.
+//!
+//! Accessing all of them and selecting would not do: a store to the wrong one races with other invocations.
+
+use super::pointers::{GET_POINTER, access, ancestry, contents, is_reference, objects, sources};
+use crate::llvm::edit::{Comparison, Module, Opcode, Shape, Value};
+use rustc_hash::FxHashMap;
+
+/// Rewrites one function's references.
+struct Separator {
+    module: Module,
+    objects: FxHashMap<Value, Vec<Value>>,
+    /// For each reference, the number of its object at run time.
+    numbers: FxHashMap<Value, Value>,
+    projections: FxHashMap<(Value, Value), Value>,
+    /// For each buffer's handle, the pointer to its first element.
+    starts: FxHashMap<Value, Value>,
+}
+
+impl Separator {
+    fn reaches(&mut self, reference: Value, object: Value) -> bool {
+        self.objects.entry(reference).or_insert_with(|| objects(reference)).contains(&object)
+    }
+
+    fn number(&mut self, reference: Value) -> Value {
+        if let Some(&known) = self.numbers.get(&reference) {
+            return known;
+        }
+        let (word, sources) = (self.module.int(32), sources(reference));
+        let number = match sources.as_slice() {
+            _ if reference.is(Opcode::LLVMPHI) => {
+                let phi = reference.build("phi", word, &[]);
+                self.numbers.insert(reference, phi);
+                reference.incoming().into_iter().for_each(|(value, from)| phi.add_incoming(self.number(value), from));
+                phi
+            }
+            &[yes, no] => reference.compute("select", &[reference.operand(0), self.number(yes), self.number(no)]),
+            &[source] => self.number(source),
+            _ => word.number(self.numbers.len() as u64),
+        };
+        self.numbers.insert(reference, number);
+        number
+    }
+
+    /// What `reference` is whenever it is derived from `object`.
+    fn project(&mut self, reference: Value, object: Value) -> Value {
+        if let Some(&known) = self.projections.get(&(reference, object)) {
+            return known;
+        }
+        let (ty, sources) = (reference.ty(), sources(reference));
+        let projection = match sources.as_slice() {
+            _ if !self.reaches(reference, object) => ty.poison(),
+            _ if object.is_zero() => ty.zero(),
+            _ if ty.space().is_none() => object,
+            _ if !reference.is_instruction() => reference,
+            _ if reference.is(Opcode::LLVMPHI) => {
+                let phi = reference.build("phi", ty, &[]);
+                self.projections.insert((reference, object), phi);
+                for (value, from) in reference.incoming() {
+                    phi.add_incoming(self.project(value, object), from);
+                }
+                phi
+            }
+            &[yes, no] if self.reaches(yes, object) && self.reaches(no, object) => {
+                let arms = [yes, no].map(|arm| self.project(arm, object));
+                reference.compute("select", &[reference.operand(0), arms[0], arms[1]])
+            }
+            &[yes, no] => {
+                let arm = if self.reaches(yes, object) { yes } else { no };
+                self.project(arm, object)
+            }
+            [_] if reference.calls(GET_POINTER)
+                && let Some(Shape::Array(_, element)) = contents(object.ty()).map(|contents| contents.shape()) =>
+            {
+                let zero = self.module.int(32).zero();
+                let start = self.starts.entry(object).or_insert_with(|| {
+                    let entry = reference.block().function().entry();
+                    if object.is_instruction() { object.next() } else { entry.first() }.build(
+                        GET_POINTER,
+                        ty,
+                        &[object, zero],
+                    )
+                });
+                reference.step(element, *start, reference.operand(1))
+            }
+            &[source] if reference.is(Opcode::LLVMFreeze) => self.project(source, object),
+            &[source] => {
+                let (source, copy) = (self.project(source, object), reference.copy_before(reference));
+                copy.set_operand(0, source);
+                copy
+            }
+            _ => reference,
+        };
+        // In a loop, making the source's projection may have made this one too.
+        *self.projections.entry((reference, object)).or_insert(projection)
+    }
+
+    /// A `select` among references that each have one object, unless `reference` needs none or can have none.
+    fn separate(&mut self, reference: Value, user: Value) -> Option<Value> {
+        let (ancestry, objects) = (ancestry(reference), objects(reference));
+        let has = |opcode| ancestry.iter().any(|value| value.is(opcode));
+        let is_everywhere =
+            |object: &Value| !object.is_instruction() || object.block() == user.block().function().entry();
+        let is_plain = !has(Opcode::LLVMPHI) && !has(Opcode::LLVMSelect) && !has(Opcode::LLVMFreeze);
+        if is_plain && (access(user).is_some() || user.is(Opcode::LLVMCall))
+            || has(Opcode::LLVMPHI) && objects.len() > 1 && !objects.iter().all(is_everywhere)
+        {
+            return None;
+        }
+        let (&last, others) = objects.split_last()?;
+        let mut choice = self.project(reference, last);
+        for &object in others.iter().rev() {
+            let is_this = user.compare(Comparison::LLVMIntEQ, self.number(reference), self.number(object));
+            choice = user.compute("select", &[is_this, self.project(reference, object), choice]);
+        }
+        Some(choice)
+    }
+}
+
+/// Makes each reference that is used a `select` among references with one object each. All pointers into one buffer
+/// that meet or are compared become offsets from its first element.
+pub fn separate_variables(module: Module) {
+    for function in module.functions() {
+        let (objects, numbers, projections, starts) = Default::default();
+        let mut separator = Separator { module, objects, numbers, projections, starts };
+        let instructions: Vec<Value> = function.blocks().into_iter().flat_map(|block| block.instructions()).collect();
+        for user in instructions.into_iter().filter(|&user| sources(user).is_empty() && !user.is(Opcode::LLVMPHI)) {
+            for (index, operand) in (0..).zip(user.operands()) {
+                if operand.is_instruction()
+                    && is_reference(operand.ty().shape())
+                    && let Some(choice) = separator.separate(operand, user)
+                {
+                    user.set_operand(index, choice);
+                }
+            }
+        }
+    }
+}
+
+/// The operand through which an instruction uses a `select` of references.
+fn chosen_operand(user: Value) -> Option<u32> {
+    let is_choice =
+        |&index: &u32| user.operand(index).is(Opcode::LLVMSelect) && !sources(user.operand(index)).is_empty();
+    let is_operation = user.calls("llvm.") && !is_reference(user.ty().shape());
+    let candidates = access(user).map_or(0..if is_operation { user.operand_count() } else { 0 }, |(at, _)| at..at + 1);
+    candidates.into_iter().find(is_choice)
+}
+
+/// Puts a copy of each access through a `select` on either side of a branch. Says whether there was one.
+pub fn branch(module: Module) -> bool {
+    let (mut pending, mut changed) = (module.instructions(), false);
+    while let Some(user) = pending.pop() {
+        let Some(index) = chosen_operand(user) else { continue };
+        let choice = user.operand(index);
+        let arms = [1, 2].map(|arm| choice.operand(arm));
+        changed = true;
+        // An access through null is undefined, so that side is never taken.
+        if let Some(never) = arms.iter().position(|arm| arm.is_zero() || arm.is_undefined()) {
+            user.set_operand(index, arms[1 - never]);
+            pending.push(user);
+            continue;
+        }
+        let (before, after) = (user.block(), user.split_block());
+        let sides = arms.map(|arm| {
+            let side = after.new_predecessor();
+            let copy = user.copy_before(user).move_before(side.terminator());
+            copy.set_operand(index, arm);
+            pending.push(copy);
+            (copy, side)
+        });
+        // An access through a poison choice is undefined already, so this branch needs no `freeze`.
+        before.branch(choice.operand(0), sides[0].1, sides[1].1);
+        if user.ty().shape() != Shape::Void {
+            let merged = user.build("phi", user.ty(), &[]);
+            sides.into_iter().for_each(|(copy, side)| merged.add_incoming(copy, side));
+            user.replace_uses(merged);
+        }
+        user.erase();
+    }
+    changed
+}

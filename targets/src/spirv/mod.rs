@@ -1,0 +1,83 @@
+//! The back end for Vulkan's logical SPIR-V: the steps around the rules in `patterns/spirv`.
+//!
+//! The rules make each pointer an access chain. What needs new blocks, crosses functions or changes a variable is a
+//! step here. [`prepare`] runs before the rules, [`branch`] after each round of them, and [`finish`] last. From the
+//! last round on nothing may run that simplifies a GEP, since an all-zero one would fold away.
+
+mod aggregates;
+mod atomics;
+pub mod binary;
+mod calls;
+mod check;
+mod choices;
+mod copies;
+mod pointers;
+mod resources;
+mod variables;
+mod vectors;
+mod widths;
+
+use crate::llvm::edit::{Module, Opcode, Value};
+
+/// LLVM's numbers for SPIR-V's storage classes.
+mod space {
+    pub const FUNCTION: u32 = 0;
+    pub const CROSS_WORKGROUP: u32 = 1;
+    pub const UNIFORM_CONSTANT: u32 = 2;
+    pub const WORKGROUP: u32 = 3;
+    pub const GENERIC: u32 = 4;
+    pub const PRIVATE: u32 = 10;
+}
+
+/// Added to the layout while the rules run. No variable has 2³¹ bytes, and a 64-bit offset needs a device feature.
+const NARROW_OFFSETS: &str = "-p:64:64:64:32";
+
+/// Each round of the rules settles a level of nested structs. What is left after these, the check reports.
+pub const MOST_ROUNDS: usize = 64;
+
+/// Runs a pipeline of LLVM's passes.
+pub type Passes<'a> = &'a dyn Fn(&str) -> anyhow::Result<()>;
+
+/// Leaves the rules whole functions, in which each pointer is into one variable or is a `select` among such.
+pub fn prepare(module: Module, passes: Passes) -> anyhow::Result<()> {
+    calls::inline_all(module, passes)?;
+    calls::erase_hints(module);
+    resources::flatten_constant_buffers(module);
+    variables::promote_pointers(module, passes)?;
+    aggregates::take_apart(module);
+    vectors::scalarise_odd(module, passes)?;
+    passes("function(scalarize-masked-mem-intrin,adce),globaldce")?;
+    resources::share_handles(module);
+    variables::declare_legally(module);
+    atomics::lower_private(module);
+    copies::make_loops(module);
+    choices::separate_variables(module);
+    passes("function(adce)")?;
+    module.set_layout(&(module.layout() + NARROW_OFFSETS));
+    Ok(())
+}
+
+/// Branches on the choices that a round of rules has left. If there were any, the rules have more to do.
+pub use choices::branch;
+
+/// Puts the module in the exact form that LLVM's code generator needs, or says why that cannot be done.
+pub fn finish(module: Module, passes: Passes) -> anyhow::Result<()> {
+    module.set_layout(module.layout().trim_end_matches(NARROW_OFFSETS));
+    aggregates::take_apart(module);
+    vectors::scalarise_odd(module, passes)?;
+    passes("function(lower-switch,adce)")?;
+    widths::legalise(module);
+    atomics::use_updates(module);
+    pointers::move_to_uses(module);
+    passes("function(adce),globaldce")?;
+    check::form(module)?;
+    resources::name_bindings(module);
+    structure_control_flow(module, passes)
+}
+
+/// SPIR-V's branches nest as `if` and `while` do, and LLVM's code generator arranges that only for simple cases.
+fn structure_control_flow(module: Module, passes: Passes) -> anyhow::Result<()> {
+    let ends = module.instructions().into_iter().filter(|end| end.is(Opcode::LLVMUnreachable));
+    ends.map(Value::block).for_each(|block| block.return_poison());
+    passes("function(mergereturn,fix-irreducible,unify-loop-exits,structurizecfg),globaldce,verify")
+}
