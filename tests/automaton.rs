@@ -36,8 +36,10 @@ fn pattern(rng: &mut Rng, depth: u32, named: bool) -> String {
 }
 
 fn leaf(rng: &mut Rng, named: bool) -> String {
-    match rng.u8(..8) {
-        0 | 1 if named => pick(rng, &["x", "y"]).to_owned(),
+    match rng.u8(..12) {
+        8 if named => pick(rng, &["(x | x @ 0)", "(x @ sub(_, _))", "const y"]).to_owned(),
+        9 => pick(rng, &["(_: i32)", "poison"]).to_owned(),
+        0 | 1 | 10 if named => pick(rng, &["x", "y"]).to_owned(),
         2 => "const _".to_owned(),
         3 | 4 => pick(rng, &NUMBERS).to_string(),
         _ => "_".to_owned(),
@@ -56,6 +58,7 @@ fn module(rng: &mut Rng, functions: usize) -> String {
         ir += &format!("%last = phi {ty} [%v0, %entry], [%v29, %loop]\n%asked = freeze {ty} %last\n");
         for index in 2..30_usize {
             let operand = |rng: &mut Rng| match rng.u8(..3) {
+                0 if rng.u8(..10) == 0 => "poison".to_owned(),
                 0 => splat.replace('#', &pick(rng, &NUMBERS).to_string()),
                 _ => format!("%v{}", rng.usize(index.saturating_sub(4)..index)),
             };

@@ -5,9 +5,12 @@
 
 use crate::ir::{Function, Types, Value};
 use crate::semantics::sign_extend;
+use patc_dsl::Number;
+use patc_dsl::builtins::Builtin;
 use patc_dsl::modifiers::Predicate;
 use patc_dsl::ops::{Op, Traits};
-use patc_dsl::rules::{Literal, OperationPattern, Pattern, PatternKind, Rule};
+use patc_dsl::rules::{Literal, OperationPattern, Part, Pattern, PatternKind, Rule, Slot};
+use patc_dsl::scalar::Scalar;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::fmt::Write;
@@ -25,6 +28,10 @@ const DEEPEST: u32 = 6;
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 enum Test {
     Any,
+    /// The value that this many tests came before: a name that is used twice.
+    Same(u8),
+    /// It has this type, or is a vector of it.
+    Lane(Scalar),
     Constant,
     /// With the predicate's code plus one, or 0 for any.
     Operation(Op, u8),
@@ -52,8 +59,15 @@ pub struct Automaton {
 #[derive(Default)]
 pub struct Search {
     pending: Vec<Value>,
+    /// The values tested on the way to the state at hand.
+    tested: Vec<Value>,
     /// The rules found, in load order.
     pub found: Vec<u32>,
+}
+
+/// How many operands a shape spells. A GEP may lack its second; a pattern that can match it has a wildcard there.
+fn arity(op: Op) -> usize {
+    op.signature().operands.len() + usize::from(op == Op::GETELEMENTPTR)
 }
 
 fn span(firsts: &[u32], state: usize) -> Range<usize> {
@@ -67,7 +81,13 @@ impl Automaton {
             let pattern = &rule.arm.pattern;
             let allowed = MOST_SHAPES.saturating_mul(count_shapes(pattern, 1));
             let depth = (2..=DEEPEST).rev().find(|&depth| count_shapes(pattern, depth) <= allowed).unwrap_or(1);
-            builder.insert(0, &mut vec![(tested(pattern, depth), depth)], index);
+            builder.repeated.clear();
+            Part::Pattern(pattern).walk(&mut |part| {
+                if let Part::Pattern(Pattern { kind: PatternKind::Same(slot), .. }) = part {
+                    builder.repeated.push(*slot);
+                }
+            });
+            builder.insert(0, &mut vec![builder.due(Some(pattern), depth)], index);
         }
         builder.finish()
     }
@@ -87,7 +107,7 @@ impl Automaton {
     }
 
     fn walk(&self, state: usize, function: &Function, types: &Types, search: &mut Search) {
-        search.found.extend_from_slice(&self.rules[span(&self.first_rules, state)]);
+        search.found.extend(&self.rules[span(&self.first_rules, state)]);
         let edges = span(&self.first_edges, state);
         let Some(value) = search.pending.pop_if(|_| !edges.is_empty()) else { return };
         let (tests, node) = (&self.tests[edges.clone()], &function[value]);
@@ -95,13 +115,27 @@ impl Automaton {
             let Ok(edge) = tests.binary_search(&test) else { return };
             let depth = search.pending.len();
             if let Test::Operation(op, _) = test {
-                search.pending.extend(function.operands(value).iter().take(op.signature().operands.len()).rev());
+                let operands = function.operands(value);
+                search.pending.extend((0..arity(op)).rev().map(|index| operands.get(index).copied().unwrap_or(value)));
             }
             self.walk(edges.start + edge + 1, function, types, search);
             search.pending.truncate(depth);
         };
-        if tests[0] == Test::Any {
-            self.walk(edges.start + 1, function, types, search);
+        search.tested.push(value);
+        for (edge, test) in edges.clone().zip(tests) {
+            let passes = match *test {
+                Test::Any => true,
+                // The matcher takes a constant and its splat to be the same.
+                Test::Same(earlier) => {
+                    let earlier = search.tested[usize::from(earlier)];
+                    earlier == value || node.op == Op::CONSTANT && function.bits(earlier) == function.bits(value)
+                }
+                Test::Lane(scalar) => types.lane(node.ty) == Some(scalar),
+                _ => break,
+            };
+            if passes {
+                self.walk(edge + 1, function, types, search);
+            }
         }
         if let Some(bits) = function.bits(value) {
             follow(Test::Constant, search);
@@ -119,6 +153,7 @@ impl Automaton {
                 follow(Test::operation(node.op, node.predicate), search);
             }
         }
+        search.tested.pop();
         search.pending.push(value);
     }
 
@@ -134,6 +169,8 @@ impl Automaton {
             for edge in span(&self.first_edges, state) {
                 let label = match self.tests[edge] {
                     Test::Any => "_".to_owned(),
+                    Test::Same(earlier) => format!("same as test {}", earlier + 1),
+                    Test::Lane(scalar) => format!("_: {scalar}"),
                     Test::Constant => "const".to_owned(),
                     Test::Operation(op, 0) => op.name().to_owned(),
                     Test::Operation(op, code) => format!("{}[{}]", op.name(), Predicate(code - 1).word()),
@@ -148,12 +185,28 @@ impl Automaton {
 
 /// The part of a pattern that the trie can test within `depth` levels, or `None` for a wildcard.
 fn tested(pattern: &Pattern, depth: u32) -> Option<&PatternKind> {
+    let is_type = |kind: &&PatternKind| matches!(kind, PatternKind::Typed(_));
     match &pattern.kind {
         _ if depth == 0 => None,
-        PatternKind::Both(pair) => tested(&pair[1], depth).or_else(|| tested(&pair[0], depth)),
-        kind @ PatternKind::Either(pair) => pair.iter().all(|side| tested(side, depth).is_some()).then_some(kind),
-        kind @ (PatternKind::Operation(_) | PatternKind::Constant) => Some(kind),
-        kind @ PatternKind::Literal(Literal::Integer(_) | Literal::Bool(_) | Literal::Float(_)) => Some(kind),
+        PatternKind::Both(pair) => pair.iter().filter_map(|side| tested(side, depth)).min_by_key(is_type),
+        kind @ PatternKind::Either(pair) => {
+            let is_tested = |side: &Pattern| matches!(side.kind, PatternKind::Same(_)) || tested(side, depth).is_some();
+            pair.iter().all(is_tested).then_some(kind)
+        }
+        kind @ (PatternKind::Operation(_) | PatternKind::Constant | PatternKind::Literal(_)) => Some(kind),
+        kind @ PatternKind::Typed(ty) => lane(ty).map(|_| kind),
+        _ => None,
+    }
+}
+
+/// The lane type that a type pattern spells out.
+fn lane(ty: &Pattern) -> Option<Scalar> {
+    match &ty.kind {
+        PatternKind::LanesOf(scalar) | PatternKind::Literal(Literal::Type(scalar)) => Some(*scalar),
+        PatternKind::Constructor(Builtin::Pointer, parts) => match &parts[0].kind {
+            PatternKind::Literal(Literal::Integer(space)) => space.try_into().ok().map(Scalar::Pointer),
+            _ => None,
+        },
         _ => None,
     }
 }
@@ -174,78 +227,112 @@ fn count_shapes(pattern: &Pattern, depth: u32) -> usize {
     }
 }
 
-/// The sub-patterns that a shape has yet to spell, last first, each with the depth left to it.
-type Pending<'a> = Vec<(Option<&'a PatternKind>, u32)>;
+/// A sub-pattern that a shape has yet to spell.
+#[derive(Clone, Copy)]
+struct Due<'a> {
+    kind: Option<&'a PatternKind>,
+    /// Its name, if the pattern uses that twice.
+    name: Option<Slot>,
+    depth: u32,
+}
 
 #[derive(Default)]
 struct Builder {
     states: u32,
     edges: FxHashMap<(u32, Test), u32>,
     accepted: Vec<(u32, u32)>,
+    /// The names that the rule at hand uses twice.
+    repeated: Vec<Slot>,
+    /// The name of each value that the shape at hand has tested.
+    path: Vec<Option<Slot>>,
 }
 
 impl Builder {
-    fn insert<'a>(&mut self, state: u32, pending: &mut Pending<'a>, rule: u32) {
+    fn due<'a>(&self, pattern: Option<&'a Pattern>, depth: u32) -> Due<'a> {
+        let (kind, name) =
+            (pattern.and_then(|pattern| tested(pattern, depth)), pattern.and_then(|pattern| self.name(pattern)));
+        Due { kind, name, depth }
+    }
+
+    fn name(&self, pattern: &Pattern) -> Option<Slot> {
+        match &pattern.kind {
+            PatternKind::Bind(slot) | PatternKind::Same(slot) => self.repeated.contains(slot).then_some(*slot),
+            PatternKind::Both(pair) => self.name(&pair[0]).or_else(|| self.name(&pair[1])),
+            _ => None,
+        }
+    }
+
+    /// Adds every shape that goes on from `state` with what is `pending`, last first.
+    fn insert<'a>(&mut self, state: u32, pending: &mut Vec<Due<'a>>, rule: u32) {
         // Trailing wildcards test nothing.
-        let worth_testing = pending.iter().any(|part| part.0.is_some());
-        let Some((part, depth)) = pending.pop_if(|_| worth_testing) else { return self.accepted.push((state, rule)) };
-        match part {
+        let worth_testing = pending.iter().any(|due| due.kind.is_some() || due.name.is_some());
+        let Some(due) = pending.pop_if(|_| worth_testing) else { return self.accepted.push((state, rule)) };
+        let earlier = || self.path.iter().position(|&name| name.is_some() && name == due.name)?.try_into().ok();
+        let test = match due.kind {
             Some(PatternKind::Either(pair)) => {
                 for side in pair.iter() {
-                    pending.push((tested(side, depth), depth));
+                    pending.push(Due { kind: tested(side, due.depth), name: self.name(side).or(due.name), ..due });
                     self.insert(state, pending, rule);
                     pending.pop();
                 }
+                None
             }
-            Some(PatternKind::Operation(operation)) => self.insert_operation(state, operation, depth, pending, rule),
+            Some(PatternKind::Operation(operation)) => {
+                self.insert_operation(state, operation, due, pending, rule);
+                None
+            }
             Some(PatternKind::Literal(Literal::Integer(number))) => {
-                let low = u32::try_from(number & patc_dsl::Number::from(u32::MAX)).unwrap_or_default();
-                self.extend(state, Test::Number(low), pending, rule);
+                Some(Test::Number(u32::try_from(number & Number::from(u32::MAX)).unwrap_or_default()))
             }
-            Some(PatternKind::Literal(Literal::Bool(truth))) => {
-                self.extend(state, Test::Number((*truth).into()), pending, rule)
+            Some(PatternKind::Literal(Literal::Bool(truth))) => Some(Test::Number((*truth).into())),
+            Some(PatternKind::Literal(Literal::Poison)) => Some(Test::operation(Op::POISON, None)),
+            Some(PatternKind::Literal(Literal::Null)) => Some(Test::operation(Op::NULL, None)),
+            Some(PatternKind::Typed(ty)) => {
+                Some(earlier().map(Test::Same).or(lane(ty).map(Test::Lane)).unwrap_or(Test::Any))
             }
-            Some(_) => self.extend(state, Test::Constant, pending, rule),
-            None => self.extend(state, Test::Any, pending, rule),
-        }
-        pending.push((part, depth));
+            Some(_) => Some(Test::Constant),
+            None => Some(earlier().map_or(Test::Any, Test::Same)),
+        };
+        test.into_iter().for_each(|test| self.extend(state, test, due, pending, rule));
+        pending.push(due);
     }
 
     fn insert_operation<'a>(
         &mut self,
         state: u32,
         operation: &'a OperationPattern,
-        depth: u32,
-        pending: &mut Pending<'a>,
+        due: Due,
+        pending: &mut Vec<Due<'a>>,
         rule: u32,
     ) {
         let predicate = match operation.predicate {
             Some(Pattern { kind: PatternKind::Literal(Literal::Predicate(predicate)), .. }) => Some(predicate),
             _ => None,
         };
-        let operand =
-            |index: usize| (operation.operands.get(index).and_then(|part| tested(part, depth - 1)), depth - 1);
         let base = pending.len();
         for &op in &operation.ops {
             // A word that both families of comparison have may come with the other family's code.
             let predicate = predicate.and_then(|predicate| op.family()?.predicate(predicate.word()));
-            pending.extend((0..op.signature().operands.len()).rev().map(operand));
-            self.extend(state, Test::operation(op, predicate), pending, rule);
+            let operands = (0..arity(op)).rev();
+            pending.extend(operands.map(|index| self.due(operation.operands.get(index), due.depth - 1)));
+            self.extend(state, Test::operation(op, predicate), due, pending, rule);
             if op.is(Traits::COMMUTATIVE) {
                 let top = pending.len() - 1;
                 pending.swap(top, top - 1);
-                self.extend(state, Test::operation(op, predicate.map(Predicate::swapped)), pending, rule);
+                self.extend(state, Test::operation(op, predicate.map(Predicate::swapped)), due, pending, rule);
             }
             pending.truncate(base);
         }
     }
 
-    fn extend(&mut self, state: u32, test: Test, pending: &mut Pending, rule: u32) {
+    fn extend(&mut self, state: u32, test: Test, due: Due, pending: &mut Vec<Due>, rule: u32) {
         let next = *self.edges.entry((state, test)).or_insert_with(|| {
             self.states += 1;
             self.states - 1
         });
+        self.path.push(due.name);
         self.insert(next, pending, rule);
+        self.path.pop();
     }
 
     /// Numbers the states breadth first, so that an edge's position says where it leads.

@@ -204,6 +204,7 @@ impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
         })
     }
 
+    #[inline(always)]
     fn optional(
         &mut self,
         pattern: &'r Option<Pattern>,
