@@ -8,7 +8,9 @@ use std::process::{Command, Stdio};
 
 const RULES: &str = "std.amdgpu.peepholes";
 const STOCK: &[&str] = &["-p", RULES, "--limit", "0"];
-/// One CPU or more of each generation. The first two have no `ds.bpermute`.
+/// What an input may hold that the older CPUs lack, with the first CPU that has it.
+const NEEDS: [(&str, &str); 3] = [("addrspace(0)", "gfx700"), ("bpermute", "gfx803"), ("wavefrontsize64", "gfx1030")];
+/// One CPU or more of each generation, oldest first.
 const CPUS: [&str; 10] =
     ["gfx600", "gfx700", "gfx803", "gfx900", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201", "gfx1250"];
 
@@ -88,7 +90,8 @@ fn each_function_gets_cheaper_or_is_kept() {
 fn no_generation_fails_or_loses() {
     let mut losses = Vec::new();
     for (ir, _) in inputs() {
-        let oldest = if ir.contains("wavefrontsize64") { 6 } else { usize::from(ir.contains("bpermute")) * 2 };
+        let needs = |(text, cpu): (&str, &str)| CPUS.iter().position(|&each| each == cpu).filter(|_| ir.contains(text));
+        let oldest = NEEDS.into_iter().filter_map(needs).max().unwrap_or(0);
         // gfx1250 has no waves of 64.
         for cpu in CPUS[oldest..].iter().filter(|&&cpu| cpu != "gfx1250" || !ir.contains("wavefrontsize64")) {
             let (before, after) = (assembly(&ir, cpu, STOCK), assembly(&ir, cpu, &[]));
@@ -181,4 +184,46 @@ fn stats_agree_with_the_assembler() {
         assert_eq!(row, format!("kernel{}", wanted.collect::<String>()), "{cpu}");
         assert!(table.contains("odd "), "{table}");
     }
+}
+
+/// No solver checks these float rules either, so they run here, over a sample of every exponent and over the ties.
+#[test]
+fn floats_stay_within_their_error() {
+    let mut ir = std::fs::read_to_string(folder().join("floats.ll")).unwrap().replace("@round(", "@rounded(");
+    ir = opt(&ir, "gfx942", &["-p", RULES]).0.replace("llvm.amdgcn.rcp.f32", "reciprocal");
+    let for_the_host = ir.lines().filter(|line| !line.starts_with("target ")).collect::<Vec<&str>>().join("\n");
+    let driver = r#"
+        #include <math.h>
+        #include <stdio.h>
+        #include <string.h>
+        float rounded(float), divide(float), divide_by_a_negative(float), divide_by_a_count(float, int);
+        double round_double(double);
+        float reciprocal(float y) { return 1 / y; }
+        static int is_near(float got, double exact) {
+            if (!isfinite((float)exact)) return isnan(exact) ? isnan(got) : got == (float)exact;
+            return fabs(got - exact) <= 1.5 * fmax(ldexp(1, ilogb(exact) - 23), 0x1p-149);
+        }
+        static void check(float x, int n) {
+            float ours = rounded(x), wanted = roundf(x);
+            double below = nextafter(x, 0);
+            if (isnan(x) ? !isnan(ours) : memcmp(&ours, &wanted, 4) || round_double(below) != round(below))
+                printf("round %a\n", x);
+            if (!is_near(divide(x), x / 6.0) || !is_near(divide_by_a_negative(x), x / -1000.0)) printf("%a / c\n", x);
+            if (!is_near(divide_by_a_count(x, n), x / (double)(float)n)) printf("%a / %d\n", x, n);
+        }
+        int main(void) {
+            for (unsigned long bits = 0; bits < 1ul << 32; bits += 4099) {
+                float x;
+                memcpy(&x, &bits, 4);
+                check(x, (int)(bits * 2654435761u) >> bits % 32);
+            }
+            for (float tie = -1000.5f; tie < 1000; tie++) check(tie, 0), check(nextafterf(tie, 0), 1);
+            check(INFINITY, 3), check(-0.0f, -3), check(0x1p23f + 1, 7);
+            puts("done");
+        }"#;
+    let scratch = tempfile::tempdir().unwrap();
+    let [rewritten, program] = ["floats.ll", "floats"].map(|name| scratch.path().join(name).display().to_string());
+    std::fs::write(&rewritten, for_the_host).unwrap();
+    run("clang-22", &["-w", &rewritten, "-x", "c", "-", "-lm", "-o", &program], driver);
+    assert_eq!(run(&program, &[], "").0.lines().take(10).collect::<Vec<&str>>(), ["done"]);
 }

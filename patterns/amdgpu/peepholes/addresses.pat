@@ -10,11 +10,19 @@ pattern global_pointer() = _: ptr(1) | _: ptr(4)
 /// Of two steps from a uniform pointer the uniform one comes first, on the scalar unit. It saves 1 to 3.
 /// The pointer between them may then lie outside the object, so `inbounds` is dropped. Every generation.
 rule step_uniform_first for amdgpu {
-    outer @ step(B, inner @ step(A, p @ global_pointer(), d: int(_)), u: int(_))
+    outer @ step(B, inner @ step(A, p @ (global_pointer() | _: ptr(0)), d: int(_)), u: int(_))
     // A constant step is free already: it goes into the access's immediate offset.
     if !(u is const _) && one_use(inner)
     if uniform(u) && uniform(p) && divergent(d)
     => getelementptr[A, nuw from outer & inner](getelementptr[B, nuw from outer & inner](p, u), d)
+}
+
+/// A uniform addend of a 64-bit index becomes a step of its own, on the scalar unit. It saves 1 to 3. Generation 9 on.
+rule step_uniform_addend for amdgpu {
+    step(T, p @ global_pointer(), sum @ (add(d: int(64), u) | or[disjoint](d: int(64), u)))
+    if !(u is const _) && one_use(sum) && generation() >= 9
+    if uniform(u) && uniform(p) && divergent(d) && max_unsigned(d) * size_of(T) < 1 << 32
+    => getelementptr[T](getelementptr[T](p, u), d)
 }
 
 def lowest(T, i) = min_signed(i) * size_of(T)

@@ -6,7 +6,8 @@
 use std.prelude
 
 /// The number with its low `n` bits set, and the shift that makes it.
-pattern low_mask(n, shift) = not(shift @ shl(-1, n)) | add(shift @ shl(1, n), -1) | sub(shift @ shl(1, n), 1)
+pattern low_mask(n, shift) =
+    not(shift @ shl(-1, n)) | add(shift @ shl(1, n), -1) | sub(shift @ shl(1, n), 1) | lshr(-1, shift @ sub(32, n))
 
 /// Whether `x` ends in a mask that leaves its low five bits alone.
 def is_masked(x) = x is and(_, const mask) && and(mask, 31) == 31
@@ -15,12 +16,20 @@ def unmasked(x) = if is_masked(x) && x is and(inner, const _) then inner else x
 
 /// A mask of variable width is an extract, which needs no `& 31` on the width or the offset. It saves 1 or 2.
 rule extract_variable_width for amdgpu {
-    and(word: int(32), mask @ low_mask(n, shift))
+    field @ and(word: int(32), mask @ low_mask(n, shift))
     if one_use(mask) && one_use(shift)
     if is_spare(n) || word is lshr(_, at) && is_spare(at)
-    if divergent(n) || word is lshr(_, _) && divergent(word)
+    // The instruction would read a width of 32 as 0.
+    if (!(mask is lshr(_, _)) || max_unsigned(n) < 32) && divergent(field)
     => if word is lshr(x, by) then llvm.amdgcn.ubfe(x, unmasked(by), unmasked(n))
         else llvm.amdgcn.ubfe(word, 0, unmasked(n))
+}
+
+/// The same for a shift up and back down, signed or not. It saves 1 or 2.
+rule extract_variable_width_shifted for amdgpu {
+    field @ {lshr, ashr}(up @ shl(x: int(32), by @ sub(32, n)), by)
+    if one_use(up) && is_spare(n) && max_unsigned(n) < 32 && divergent(field)
+    => if field is ashr(_, _) then llvm.amdgcn.sbfe(x, 0, unmasked(n)) else llvm.amdgcn.ubfe(x, 0, unmasked(n))
 }
 
 /// A field of constant width at a variable offset needs no `& 31` on the offset. It saves 1.

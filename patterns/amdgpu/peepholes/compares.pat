@@ -4,19 +4,29 @@ use std.prelude
 
 /// A shift and a truncation would do, but the code generator folds those back into the comparison.
 def half_of(x, which) = extractelement(bitcast(x): vector(2, i32), which)
-def low_half_is_zero(x) = masked_zero(x, low_bits(32))
-def low_half_is_ones(x) = masked_one(x, low_bits(32))
+def least_low(x) = unsigned(known_one(x)) % (1 << 32)
+def greatest_low(x) = unsigned(not(known_zero(x))) % (1 << 32)
+def is_always_no_lower(x, y) = least_low(x) >= greatest_low(y)
 
-/// The high halves decide a 64-bit comparison whose bound has a low half that cannot tip it.
+/// A test of the sign needs only the high half already.
+def is_sign_test(x, y) = x is (0 | -1) || y is (0 | -1)
+
+/// The high halves decide a 64-bit comparison that the low halves cannot tip, as with a bound whose low half is 0.
 /// It saves the 1 or 2 moves of a 64-bit constant; 3 if it is uniform, as the scalar unit can then do it.
 rule compare_high_halves for amdgpu {
-    icmp[p](x: int(64), bound)
-    if !(x is const _)
-    if (p == ult || p == uge || p == slt || p == sge) && low_half_is_zero(bound)
-        || (p == ule || p == ugt || p == sle || p == sgt) && low_half_is_ones(bound)
-        || low_half_is_zero(x) && low_half_is_zero(bound)
-    if !(bound is (0 | -1))
-    => icmp[p](half_of(x, 1), half_of(bound, 1))
+    icmp[p](x: int(64), y)
+    if p == ult || p == uge || p == slt || p == sge || p == eq || p == ne
+    if !is_sign_test(x, y) && is_always_no_lower(x, y)
+    if p != eq && p != ne || is_always_no_lower(y, x)
+    => icmp[p](half_of(x, 1), half_of(y, 1))
+}
+
+/// The same where the low halves always tip it, so that a tie of the high halves counts as less. It saves as much.
+rule compare_high_halves_with_tie for amdgpu {
+    icmp[p](x: int(64), y)
+    if p == ult || p == uge || p == slt || p == sge
+    if !is_sign_test(x, y) && greatest_low(x) < least_low(y)
+    => icmp[inverse(p)](half_of(y, 1), half_of(x, 1))
 }
 
 pattern both(a, b) = and(a, b) | select(a, b, false) | select(b, a, false)

@@ -4,7 +4,7 @@ use std.prelude
 
 /// `(d * a) * b` is `d * (a * b)` for uniform `a` and `b`, and so for `&` and `^`. It saves 1.
 rule group_uniform_operands for amdgpu {
-    {op: mul, and, xor}(inner @ op(d: int(_), a), b)
+    {op: mul, and, xor}(inner @ op(d, a), b)
     if width(d) > 1 && one_use(inner) && !(a is const _ && b is const _)
     if uniform(a) && uniform(b) && divergent(d)
     => op(d, op(a, b))

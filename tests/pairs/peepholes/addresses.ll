@@ -132,10 +132,10 @@ define i32 @keep_uniform_index(ptr addrspace(1) inreg %p, i64 inreg %key) {
   ret i32 %x
 }
 
-define i32 @keep_lds_pointer(ptr addrspace(3) inreg %p, i64 %key) {
+define i32 @keep_flat_pointer(ptr addrspace(0) inreg %p, i64 %key) {
   %i = and i64 %key, 1048575
-  %at = getelementptr inbounds [3 x i32], ptr addrspace(3) %p, i64 %i
-  %x = load i32, ptr addrspace(3) %at
+  %at = getelementptr inbounds [3 x i32], ptr addrspace(0) %p, i64 %i
+  %x = load i32, ptr addrspace(0) %at
   ret i32 %x
 }
 
@@ -167,6 +167,37 @@ define i32 @uniform_narrow_row(ptr addrspace(1) inreg %p, i16 %lane, i32 inreg %
   %d = zext i16 %lane to i64
   %column = getelementptr inbounds i32, ptr addrspace(1) %p, i64 %d
   %at = getelementptr inbounds [256 x i32], ptr addrspace(1) %column, i32 %u
+  %x = load i32, ptr addrspace(1) %at
+  ret i32 %x
+}
+
+define i32 @uniform_row_by_flat_pointer(ptr addrspace(0) inreg %p, i16 %lane, i64 inreg %u) {
+  %d = zext i16 %lane to i64
+  %column = getelementptr inbounds i32, ptr addrspace(0) %p, i64 %d
+  %at = getelementptr inbounds [256 x i32], ptr addrspace(0) %column, i64 %u
+  %x = load i32, ptr addrspace(0) %at
+  ret i32 %x
+}
+
+define i32 @keep_lds_row(ptr addrspace(3) inreg %p, i16 %lane, i64 inreg %u) {
+  %d = zext i16 %lane to i64
+  %column = getelementptr inbounds i32, ptr addrspace(3) %p, i64 %d
+  %at = getelementptr inbounds [256 x i32], ptr addrspace(3) %column, i64 %u
+  %x = load i32, ptr addrspace(3) %at
+  ret i32 %x
+}
+
+define i32 @uniform_addend(ptr addrspace(1) inreg %p, i16 %lane, i64 inreg %u) {
+  %d = zext i16 %lane to i64
+  %i = add i64 %u, %d
+  %at = getelementptr inbounds i32, ptr addrspace(1) %p, i64 %i
+  %x = load i32, ptr addrspace(1) %at
+  ret i32 %x
+}
+
+define i32 @keep_wide_addends(ptr addrspace(1) inreg %p, i64 %d, i64 inreg %u) {
+  %i = add i64 %u, %d
+  %at = getelementptr inbounds i32, ptr addrspace(1) %p, i64 %i
   %x = load i32, ptr addrspace(1) %at
   ret i32 %x
 }

@@ -27,6 +27,30 @@ define i32 @masked_width_and_offset(i32 %x, i32 %n, i32 %o) {
   ret i32 %r
 }
 
+define i32 @masked_width_from_the_top(i32 %x, i32 %n) {
+  %w = and i32 %n, 31
+  %by = sub i32 32, %w
+  %mask = lshr i32 -1, %by
+  %r = and i32 %x, %mask
+  ret i32 %r
+}
+
+define i32 @masked_width_signed(i32 %x, i32 %n) {
+  %w = and i32 %n, 31
+  %by = sub i32 32, %w
+  %up = shl i32 %x, %by
+  %r = ashr i32 %up, %by
+  ret i32 %r
+}
+
+define i32 @keep_width_of_32(i32 %x, i32 %n) {
+  %w = and i32 %n, 63
+  %by = sub i32 32, %w
+  %mask = lshr i32 -1, %by
+  %r = and i32 %x, %mask
+  ret i32 %r
+}
+
 define i32 @keep_narrower_width(i32 %x, i32 %n) {
   %w = and i32 %n, 15
   %high = shl i32 -1, %w
@@ -57,7 +81,7 @@ define i32 @keep_uniform_field(i32 inreg %x, i32 inreg %n) {
   ret i32 %r
 }
 
-define i32 @keep_uniform_mask(i32 %x, i32 inreg %n) {
+define i32 @uniform_width(i32 %x, i32 inreg %n) {
   %w = and i32 %n, 31
   %high = shl i32 -1, %w
   %mask = xor i32 %high, -1

@@ -51,6 +51,20 @@ define i32 @masked_equality(i64 %x, i32 %a, i32 %b) {
   ret i32 %r
 }
 
+define i32 @low_bit_set(i64 %x, i32 %a, i32 %b) {
+  %y = or i64 %x, 1
+  %c = icmp ult i64 %y, 21474836481
+  %r = select i1 %c, i32 %a, i32 %b
+  ret i32 %r
+}
+
+define i32 @low_half_smaller(i64 %x, i32 %a, i32 %b) {
+  %y = and i64 %x, -4294967041
+  %c = icmp slt i64 %y, 21474836736
+  %r = select i1 %c, i32 %a, i32 %b
+  ret i32 %r
+}
+
 define i32 @keep_low_bit(i64 %x, i32 %a, i32 %b) {
   %c = icmp ult i64 %x, 21474836481
   %r = select i1 %c, i32 %a, i32 %b

@@ -19,6 +19,12 @@ define i16 @narrow_factors(i16 %d, i16 inreg %a, i16 inreg %b) {
   ret i16 %r
 }
 
+define <2 x i32> @lanes_of_factors(<2 x i32> %d, <2 x i32> inreg %a, <2 x i32> inreg %b) {
+  %t = mul <2 x i32> %d, %a
+  %r = mul <2 x i32> %t, %b
+  ret <2 x i32> %r
+}
+
 define i32 @constant_factor(i32 %d, i32 inreg %a, i32 inreg %b) {
   %t = mul i32 %d, %a
   %r = mul i32 %t, 12
