@@ -1,7 +1,5 @@
 // Floating-point operations that LLVM expands further than it needs to.
 
-use std.prelude
-
 /// The result of arithmetic is no signalling NaN, so a minimum needs no instruction to quiet it first.
 pattern quiet() =
     const _
