@@ -143,6 +143,15 @@ fn parameters_choose_rules_and_promises() {
 }
 
 #[test]
+fn a_shader_gets_the_users_rules_but_not_those_of_the_back_end() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_patc"));
+    let legalised = Run::of(command.args(["opt", "-p", "std.spirv"]).arg(tests().join("plugin/shader.ll"))).succeeds();
+    assert!(!legalised.out.contains("getelementptr i8"), "{}", legalised.out);
+    let run = opt("patc<rules=std.spirv;rules=shader.pat>", "shader.ll").succeeds();
+    assert!(run.out.contains("getelementptr i8") && run.out.contains("add i32 %word, %word"), "{}", run.out);
+}
+
+#[test]
 fn a_printed_pipeline_can_be_read_back() {
     for pipeline in ["default<O2>", "lto<O2>"] {
         let printed = opt(pipeline, "loop.ll -print-pipeline-passes").succeeds().out;

@@ -7,7 +7,7 @@ mod host;
 use anyhow::bail;
 use patc::Loaded;
 use patc_dsl::builtins::Builtin;
-use patc_dsl::rules::{Expr, ExprKind, Part, Program, Rule, Target};
+use patc_dsl::rules::{Expr, ExprKind, Part, Program, Rule};
 use patc_engine::rewrite::Options;
 use patc_targets::inkwell::llvm_sys::prelude::LLVMValueRef;
 use patc_targets::inkwell::module::Module;
@@ -53,13 +53,14 @@ impl Plugin {
                 _ => bail!("`{text}` is none of `rules=FILE`, `assume=NAME`, `disable=RULE`, `hints` and `no-hints`"),
             }
         }
-        let is_default = names.is_empty();
-        names.extend(is_default.then_some(OsStr::new("std")));
+        if names.is_empty() {
+            names.push(OsStr::new("std"));
+        }
         let loaded = Loaded::new(&names, false)?;
         let (program, mut disabled) = (&loaded.rules.program, loaded.select(&skipped)?);
-        // These prepare a module for the back end of `patc opt`, and reject some that the host's own would take.
+        // These are a part of the back end of `patc opt`. They need its steps around them, which no host runs.
         for (rule, disabled) in program.rules.iter().zip(&mut disabled) {
-            *disabled |= is_default && rule.target == Some(Target::Spirv);
+            *disabled |= loaded.sources.files[rule.span.file as usize].source.name.starts_with("std.spirv.");
         }
         let sets_hint = program.rules.iter().map(|rule| sets_hint(program, rule)).collect();
         let warnings = loaded.unasked(&assumed);

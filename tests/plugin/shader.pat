@@ -1,0 +1,1 @@
+rule shift_to_sum for spirv { shl(x, 1) => add(x, x) }
