@@ -174,6 +174,14 @@ fn diagnostics_follow_the_typing_in_utf16_columns() {
 }
 
 #[test]
+fn the_warnings_of_check_are_shown() {
+    let mut client = Client::with("rule first { add(x, 0) => x }\nrule second { add(x: i32, 0) => x }");
+    let [warning] = &client.diagnostics("main.pat")[..] else { panic!("not one warning") };
+    assert_eq!((&warning["severity"], &warning["range"]["start"]), (&json!(2), &client.position("^second")));
+    assert_eq!(warning["relatedInformation"][0]["location"]["range"]["start"], client.position("^first"));
+}
+
+#[test]
 fn used_files_are_read_from_the_editor_before_the_disk() {
     let mut client = Client::with("use \"helpers.pat\"\nrule r { add(x, const c) if is_nil(c) => x }");
     assert!(client.diagnostics("main.pat")[0]["message"].as_str().unwrap().contains("there is no file"));
@@ -218,6 +226,8 @@ fn hover_gives_docs_and_types() {
     client.hover_says("(slot, ^o))", &["an integer"]);
     client.hover_says("bitcast(^o)", &["`float`"]);
 
+    client.set("main.pat", "rule r { icmp[ult](atomicrmw[add](p, x), 0) => false }");
+    client.hover_says("[a^dd]", &["A predicate of `atomicrmw`"]);
     client.set("main.pat", "rule r { llvm.ctlz(x, ");
     client.hover_says("ct^lz", &["llvm.ctlz(T, const i1) -> T"]);
 }

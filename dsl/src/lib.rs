@@ -8,6 +8,7 @@ pub mod diagnostic;
 pub mod format;
 pub mod limits;
 pub mod load;
+pub mod mentions;
 pub mod modifiers;
 pub mod ops;
 pub mod parse;

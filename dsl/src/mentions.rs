@@ -1,14 +1,18 @@
 //! Every name that an item writes, with what its place makes of it. This needs only syntax, so it works in an item
 //! that has errors.
 
-use patc_dsl::diagnostic::Span;
-use patc_dsl::syntax::{Arm, Callee, Clause, Infix, Item, ItemKind, Name, Outcome, Term, TermKind};
+use crate::diagnostic::Span;
+use crate::syntax::{Arm, Callee, Clause, Infix, Item, ItemKind, Name, Outcome, Term, TermKind};
 
 #[derive(Clone, Copy)]
 pub enum Role<'a> {
     /// A variable, or a reserved word.
     Word,
-    Callee {
+    Parameter,
+    /// The name that a `let` binds.
+    Let,
+    /// One of the names that a callee spells.
+    Called {
         callee: &'a Callee,
         in_pattern: bool,
     },
@@ -16,6 +20,7 @@ pub enum Role<'a> {
 
 #[derive(Clone, Copy)]
 pub struct Mention<'a> {
+    pub text: &'a str,
     pub span: Span,
     pub role: Role<'a>,
     /// The arm of an `each use` that it is in. Names that one arm binds are not another's.
@@ -34,7 +39,7 @@ pub fn mentions(item: &Item) -> Vec<Mention<'_>> {
     match &item.kind {
         ItemKind::Use(_) => {}
         ItemKind::Def(definition) | ItemKind::Pattern(definition) => {
-            definition.parameters.iter().for_each(|name| collector.word(name.span));
+            collector.names(&definition.parameters, Role::Parameter);
             collector.term(&definition.body, matches!(item.kind, ItemKind::Pattern(_)));
         }
         ItemKind::Rule(rule) => collector.arm(&rule.arm),
@@ -43,12 +48,13 @@ pub fn mentions(item: &Item) -> Vec<Mention<'_>> {
 }
 
 impl<'a> Collector<'a> {
-    fn word(&mut self, span: Span) {
-        self.mentions.push(Mention { span, role: Role::Word, arm: self.arm });
+    fn names(&mut self, names: impl IntoIterator<Item = &'a Name>, role: Role<'a>) {
+        let arm = self.arm;
+        self.mentions.extend(names.into_iter().map(|Name { text, span }| Mention { text, span: *span, role, arm }));
     }
 
-    fn field(&mut self, name: &Name, value: &'a Term) {
-        self.word(name.span);
+    fn field(&mut self, name: &'a Name, role: Role<'a>, value: &'a Term) {
+        self.names([name], role);
         self.term(value, false);
     }
 
@@ -57,14 +63,14 @@ impl<'a> Collector<'a> {
         for clause in &arm.clauses {
             match clause {
                 Clause::If(condition) => self.term(condition, false),
-                Clause::Let(name, value) => self.field(name, value),
+                Clause::Let(name, value) => self.field(name, Role::Let, value),
             }
         }
         match &arm.result {
             Outcome::Term(term) => self.term(term, false),
             Outcome::EachUse { variables, subject, arms, .. } => {
-                variables.iter().for_each(|(name, ty)| self.field(name, ty));
-                self.word(subject.span);
+                variables.iter().for_each(|(name, ty)| self.field(name, Role::Word, ty));
+                self.names([subject], Role::Word);
                 for arm in arms {
                     self.arm = Some(arm.span);
                     self.arm(arm);
@@ -80,8 +86,10 @@ impl<'a> Collector<'a> {
     fn term(&mut self, term: &'a Term, in_pattern: bool) {
         match &term.kind {
             TermKind::Integer(_) | TermKind::Float(_) | TermKind::Text(_) | TermKind::Rest => {}
-            TermKind::Name(_) => self.word(term.span),
-            TermKind::Const(name) => self.word(name.span),
+            TermKind::Name(text) => {
+                self.mentions.push(Mention { text, span: term.span, role: Role::Word, arm: self.arm })
+            }
+            TermKind::Const(name) => self.names([name], Role::Word),
             TermKind::Group(inner) | TermKind::Not(inner) | TermKind::Negate(inner) => self.term(inner, in_pattern),
             TermKind::List(terms) => self.terms(terms, in_pattern),
             TermKind::If(terms) => self.terms(&**terms, in_pattern),
@@ -91,18 +99,23 @@ impl<'a> Collector<'a> {
             }
             TermKind::With(subject, changes) => {
                 self.term(subject, in_pattern);
-                changes.iter().for_each(|(name, value)| self.field(name, value));
+                changes.iter().for_each(|(name, value)| self.field(name, Role::Word, value));
             }
             TermKind::Call(call) => {
-                call.callee.label.iter().for_each(|label| self.word(label.span));
-                let role = Role::Callee { callee: &call.callee, in_pattern };
-                self.mentions.push(Mention { span: call.callee.span, role, arm: self.arm });
+                self.names(&call.callee.label, Role::Word);
+                self.names(&call.callee.names, Role::Called { callee: &call.callee, in_pattern });
                 for modifier in &call.modifiers {
                     self.term(&modifier.term, in_pattern);
-                    modifier.from.iter().for_each(|name| self.word(name.span));
+                    self.names(&modifier.from, Role::Word);
                 }
                 self.terms(&call.arguments, in_pattern);
             }
         }
+    }
+}
+
+impl Mention<'_> {
+    pub fn is_called(&self) -> bool {
+        matches!(self.role, Role::Called { .. })
     }
 }

@@ -33,7 +33,10 @@ impl<'a> Helper<'a> {
 
 impl Document {
     pub fn new(source: Source, library: &dyn Library) -> Document {
-        let analysis = patc_dsl::analyse(vec![source], library);
+        let mut analysis = patc_dsl::analyse(vec![source], library);
+        if !analysis.diagnostics.has_errors() {
+            analysis.diagnostics.0.extend(patc_engine::lint::warnings(&analysis.program, &analysis.sources));
+        }
         let lines = analysis.sources.files.iter().map(|file| Lines::of(&file.source.text)).collect();
         Document { analysis, lines }
     }

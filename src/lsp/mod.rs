@@ -4,7 +4,6 @@ mod completion;
 mod diagnostics;
 mod document;
 mod help;
-mod mentions;
 mod navigation;
 mod positions;
 mod workspace;

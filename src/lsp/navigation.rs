@@ -2,13 +2,13 @@
 
 use super::document::{Document, Helper, OWN};
 use super::help::Help;
-use super::mentions::{Mention, Role, mentions};
 use lsp_types::{DocumentSymbol, Hover, HoverContents, SymbolKind};
 use patc_dsl::builtins::Builtin;
 use patc_dsl::describe;
 use patc_dsl::diagnostic::Span;
+use patc_dsl::mentions::{Mention, Role, mentions};
 use patc_dsl::ops::Op;
-use patc_dsl::syntax::{Item, ItemKind, Name};
+use patc_dsl::syntax::{Callee, Item, ItemKind, Name};
 use std::ops::Range;
 
 /// The most operations of one set that a hover shows.
@@ -18,6 +18,12 @@ const MOST_SHOWN: usize = 8;
 struct Meaning {
     help: Vec<Help>,
     definition: Option<Span>,
+}
+
+impl From<Help> for Meaning {
+    fn from(help: Help) -> Meaning {
+        Meaning { help: vec![help], definition: None }
+    }
 }
 
 impl From<Helper<'_>> for Meaning {
@@ -44,12 +50,11 @@ pub fn is_prose(text: &str, offset: usize) -> bool {
 
 /// What a call of `name` is, looked up in the resolver's order.
 fn called(document: &Document, name: &str, in_pattern: bool) -> Option<Meaning> {
-    let fixed = |help: Help| Meaning { help: vec![help], definition: None };
     let helper =
         || document.helpers().find(|found| found.is_pattern == in_pattern && found.definition.name.text == name);
-    (Op::from_name(name).map(|op| fixed(Help::operation(op))))
+    (Op::from_name(name).map(|op| Help::operation(op).into()))
         .or_else(|| helper().map(Meaning::from))
-        .or_else(|| Builtin::from_name(name).map(Help::builtin).or_else(|| Help::form(name)).map(fixed))
+        .or_else(|| Builtin::from_name(name).map(Help::builtin).or_else(|| Help::form(name)).map(Meaning::from))
 }
 
 /// What the checker knows of a variable, if its item has no errors.
@@ -78,38 +83,35 @@ fn in_item(document: &Document, item: &Item, offset: usize) -> Option<Meaning> {
         let start = Span { file, start: 0, end: 0 };
         return Some(Meaning { help: vec![Help::file(document.source(file))], definition: Some(start) });
     } else if let Some(name) = name_of(item).filter(|name| touches(name.span, offset)) {
-        let rule = || Meaning { help: vec![Help::new(format!("rule {}", name.text), &item.doc)], definition: None };
+        let rule = || Help::new(format!("rule {}", name.text), &item.doc).into();
         return Some(Helper::of(item).map_or_else(rule, Meaning::from));
     }
-    let (all, sources) = (mentions(item), &document.analysis.sources);
-    let here = all.iter().find(|mention| touches(mention.span, offset))?;
-    let name = sources.text(here.span);
-    let binds = |other: &&Mention| {
-        matches!(other.role, Role::Word)
-            && sources.text(other.span) == name
-            && other.arm.is_none_or(|arm| here.arm == Some(arm))
-    };
+    let all = mentions(item);
+    let whole =
+        |mention: &Mention| if let Role::Called { callee, .. } = mention.role { callee.span } else { mention.span };
+    let here = all.iter().find(|mention| touches(whole(mention), offset))?;
     let variable = || {
-        let known = known_of(document, item, name, offset).unwrap_or("a variable".to_owned());
-        all.iter().find(binds).map(|first| Meaning { help: vec![Help::new(name, known)], definition: Some(first.span) })
+        let is_same = |other: &&Mention| other.text == here.text && other.arm.is_none_or(|arm| here.arm == Some(arm));
+        let first = all.iter().filter(is_same).find(|other| !other.is_called())?;
+        let known = known_of(document, item, here.text, offset).unwrap_or("a variable".to_owned());
+        Some(Meaning { help: vec![Help::new(here.text, known)], definition: Some(first.span) })
     };
+    let labels_it = |other: &Mention| matches!(other.role, Role::Called { callee: Callee { label: Some(label), .. }, .. } if label.text == here.text);
     match here.role {
-        Role::Word => Help::reserved(name).map(|help| Meaning { help: vec![help], definition: None }).or_else(variable),
-        Role::Callee { callee, in_pattern } if !name.contains('{') => {
-            let is_label = |other: &Mention| match other.role {
-                Role::Callee { callee, .. } => callee.label.as_ref().is_some_and(|label| label.text == name),
-                Role::Word => false,
-            };
-            let label = if all.iter().any(is_label) { variable() } else { None };
-            label.or_else(|| called(document, &callee.names.first()?.text, in_pattern)).or_else(variable)
+        Role::Called { callee, .. } if callee.names.len() > 1 => Some(in_set(callee, offset)),
+        Role::Called { in_pattern, .. } if !all.iter().any(labels_it) => {
+            called(document, here.text, in_pattern).or_else(variable)
         }
-        Role::Callee { callee, .. } => {
-            let is_on_a_choice = callee.names.iter().any(|name| touches(name.span, offset));
-            let chosen = callee.names.iter().filter(|name| !is_on_a_choice || touches(name.span, offset));
-            let ops = chosen.filter_map(|name| Op::from_name(&name.text)).take(MOST_SHOWN);
-            Some(Meaning { help: ops.map(Help::operation).collect(), definition: None })
-        }
+        _ => Help::reserved(here.text).map(Meaning::from).or_else(variable),
     }
+}
+
+/// The operations that the choice under the cursor is part of, or else all of them.
+fn in_set(callee: &Callee, offset: usize) -> Meaning {
+    let is_on_a_choice = callee.names.iter().any(|name| touches(name.span, offset));
+    let chosen = callee.names.iter().filter(|name| !is_on_a_choice || touches(name.span, offset));
+    let ops = chosen.filter_map(|name| Op::from_name(&name.text)).take(MOST_SHOWN);
+    Meaning { help: ops.map(Help::operation).collect(), definition: None }
 }
 
 fn meaning(document: &Document, offset: usize) -> Option<Meaning> {
