@@ -45,8 +45,8 @@ impl Obligation {
         let built: Vec<Value> = graph.reached(plan.values()).into_iter().filter(|&value| graph.is_new(value)).collect();
         let [source_is_undefined, undefined] =
             [&source, &built].map(|side| term::any(side.iter().map(|&it| run.is_undefined(it))));
-        let old = run.lanes(plan.root, run.thread);
-        let new = plan.replacement.map_or(Vec::new(), |value| run.lanes(value, run.thread));
+        let old = run.compared(plan.root);
+        let new = plan.replacement.map_or(Vec::new(), |value| run.compared(value));
         let pairs = || old.iter().zip(&new);
         let has = |side: &[Value], flag| {
             term::any(side.iter().filter_map(|&it| Some(graph.instruction(it)?.flags.has(flag))))
@@ -73,7 +73,7 @@ impl Obligation {
             "the values that `reassoc`, `arcp`, `contract` and `afn` allow".to_owned(),
         );
 
-        let mut fires = term::all(attempt.assumptions.iter().copied());
+        let mut fires = attempt.assumptions.all();
         for &(name, is_made) in &attempt.promises {
             match attempt.setting.machine.promise(run, name, plan.root) {
                 Some(promised) => fires = fires & is_made.implies(promised),

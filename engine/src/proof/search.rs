@@ -19,6 +19,8 @@ pub struct Search<'a> {
     pub solver: &'a dyn Solver,
     /// Whether the same formula must always give the same model.
     pub repeatable: bool,
+    /// Whether to give up on all that takes long.
+    pub is_brief: bool,
 }
 
 /// What a term is in a model.
@@ -43,6 +45,32 @@ fn without(formula: Term, parts: &[Term]) -> Term {
     formula.substitute(&parts.iter().map(|&part| (part, Term::fresh(part.width()))).collect())
 }
 
+/// Whether wide sums are compared, and little is done to their bits. A circuit is a poor way to see that.
+fn is_about_sums(parts: &[Term]) -> bool {
+    let count = |wanted: fn(Binary) -> bool| {
+        let is_wide = |part: &&Term| matches!(part.kind(), Kind::Binary(op, a, b) if a.width() >= 32 && wanted(op) && (b.known().is_none() || op == Binary::Mul));
+        parts.iter().filter(is_wide).count()
+    };
+    let sums = count(|op| matches!(op, Binary::Add | Binary::Sub | Binary::Mul));
+    sums >= 4 && count(|op| matches!(op, Binary::And | Binary::Or | Binary::Xor)) <= sums
+}
+
+/// A formula that holds if this one does, where `a | b` is `a + b` less the shared bits, of which little is known.
+fn with_sums_for_unions(formula: Term, parts: &[Term]) -> Term {
+    let (mut changes, mut known) = (Assignment::default(), TRUE);
+    for &part in parts.iter().filter(|part| part.width() > SMALL) {
+        if let Kind::Binary(Binary::Or, a, b) = part.kind()
+            && parts.contains(&(a & b))
+        {
+            let (both, shared) = (a & b, Term::fresh(a.width()));
+            let [a, b] = [a, b].map(|side| side.substitute(&changes));
+            known = known & shared.at_most(a) & shared.at_most(b) & !a.overflows(Binary::Add, false, &(b - shared));
+            changes.extend([(both, shared), (part, a + (b - shared))]);
+        }
+    }
+    if changes.is_empty() { formula } else { formula.substitute(&changes) & known }
+}
+
 /// Lists of values that a variable is often held to.
 fn families(variable: Term, is_amount: bool) -> Vec<Vec<Term>> {
     let each =
@@ -58,6 +86,9 @@ impl Search<'_> {
     fn ask(self, formula: Term, method: Method, effort: Effort) -> Found {
         if let TRUE | FALSE = formula {
             return if formula == TRUE { Found::Model(Assignment::default()) } else { Found::Never };
+        }
+        if self.is_brief && effort != Effort::Brief {
+            return self.ask(formula, method, Effort::Brief);
         }
         let (query, variables) = smt::query(formula);
         let mut answer = self.solver.solve(&query, method, effort);
@@ -101,19 +132,26 @@ impl Search<'_> {
         if !hard.is_empty() && self.is_soon_refuted(outline) {
             return Found::Never;
         }
-        let arithmetic = !hard.is_empty() && !has_floats;
-        let can_split = !powers.is_empty() || !amounts.is_empty();
+        let multiplies = !hard.is_empty() && !has_floats;
+        let adds = !has_floats && amounts.is_empty() && is_about_sums(&parts);
         let only_if = |suits: bool, way: &dyn Fn() -> Found| if suits { way() } else { Found::Unknown };
-        let ways: [&dyn Fn() -> Found; 7] = [
-            &|| only_if(arithmetic, &|| self.split(formula, outline, &powers, false)),
-            &|| only_if(arithmetic || can_split, &|| self.ask(formula, Method::Bits, Effort::Brief)),
-            &|| only_if(arithmetic, &|| self.ask(formula, Method::Integers, Effort::Brief)),
-            &|| only_if(!arithmetic, &|| self.split(formula, outline, &powers, false)),
+        let as_integers =
+            |effort: Effort| match self.ask(with_sums_for_unions(formula, &parts), Method::Integers, effort) {
+                Found::Model(model) if evaluate(formula, &model) != TRUE => Found::Unknown,
+                found => found,
+            };
+        let ways: [&dyn Fn() -> Found; 8] = [
+            &|| only_if(multiplies, &|| self.split(formula, outline, &powers, false)),
+            &|| only_if(adds, &|| as_integers(Effort::Fair)),
+            &|| only_if(!has_floats, &|| self.ask(formula, Method::Bits, Effort::Brief)),
+            &|| only_if(!multiplies, &|| self.split(formula, outline, &powers, false)),
+            &|| only_if(multiplies || amounts.is_empty() && !has_floats, &|| as_integers(Effort::Fair)),
             &|| self.split(formula, outline, &amounts, true),
-            &|| only_if(arithmetic, &|| self.ask(formula, Method::Integers, Effort::Full)),
-            &|| self.ask(formula, Method::Bits, Effort::Full),
+            &|| only_if(!multiplies, &|| self.ask(formula, Method::Bits, Effort::Full)),
+            &|| only_if(!has_floats, &|| as_integers(Effort::Full)),
         ];
-        ways.iter().map(|way| way()).find(|found| !matches!(found, Found::Unknown)).unwrap_or(Found::Unknown)
+        let last = || only_if(multiplies, &|| self.ask(formula, Method::Bits, Effort::Full));
+        ways.iter().map(|way| way()).find(|found| !matches!(found, Found::Unknown)).unwrap_or_else(last)
     }
 
     /// Tries each value of a variable, if `outline` shows that one of them has few.

@@ -1,7 +1,7 @@
 //! Writes a term as SMT-LIB. Every name in it is made here, so no text of a rule reaches a solver.
 
 use super::term::{self, Kind, Term};
-use crate::semantics::{Binary, Bits, Float, quiet_nan};
+use crate::semantics::{Binary, Bits, Float, Rounding, quiet_nan};
 use dashu_int::{IBig, UBig};
 use patc_dsl::ops::Op;
 use patc_dsl::scalar::Format;
@@ -37,6 +37,8 @@ pub enum Method {
 pub enum Effort {
     /// A small part of the time limit, as there is another way to try.
     Brief,
+    /// A larger part.
+    Fair,
     Full,
     /// As `Full`, and the model must not depend on what was asked before.
     Repeatable,
@@ -134,6 +136,16 @@ impl Writer {
                 let all: Vec<String> = operands.iter().map(|&operand| read(format, operand)).collect();
                 let name = if op == Op::FMA { "fma" } else { &op.name()[1..] };
                 (format, format!("(fp.{name} RNE {})", all.join(" ")))
+            }
+            Float::Whole(rounding, format) => {
+                let mode = match rounding {
+                    Rounding::Down => "RTN",
+                    Rounding::Up => "RTP",
+                    Rounding::TowardZero => "RTZ",
+                    Rounding::TiesAway => "RNA",
+                    Rounding::TiesToEven => "RNE",
+                };
+                (format, format!("(fp.roundToIntegral {mode} {})", read(format, operands[0])))
             }
             Float::Convert { from, to } => {
                 (to, format!("((_ to_fp {}) RNE {})", to_float(to), read(from, operands[0])))

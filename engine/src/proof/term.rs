@@ -185,6 +185,9 @@ impl Term {
             }
             Kind::Extend(_, false) => Term::literal(width, 0),
             Kind::Concat(high, rest) if low >= rest.width => high.extract(low - rest.width, width),
+            Kind::Choose(test, a, b) if [a, b].iter().all(|it| matches!(it.kind(), Kind::Concat(..))) => {
+                test.choose(&a.extract(low, width), &b.extract(low, width))
+            }
             _ => Term::new(Kind::Extract(self, low), width),
         }
     }
@@ -204,6 +207,17 @@ impl Term {
 
     fn ones(self) -> Term {
         Term::number(self.width, &IBig::NEG_ONE)
+    }
+
+    /// Of a power of two that has been shifted left: the exponent, unless the bit was shifted out.
+    fn exponent(self) -> Option<Term> {
+        match self.kind() {
+            Kind::Extend(inner, false) => Some(inner.exponent()?.resize(self.width, false)),
+            Kind::Binary(Binary::Shl, power, amount) => {
+                Some(amount + self.like(power.known().filter(UBig::is_power_of_two)?.bit_len() as u128 - 1))
+            }
+            _ => None,
+        }
     }
 
     fn is_complement_of(self, other: Term) -> bool {
@@ -250,6 +264,11 @@ impl Term {
         is_tested && quieted == quieted | quiet_nan(format)
     }
 
+    /// Whether a truth value rests on any number.
+    pub fn compares(self) -> bool {
+        self.width > 1 || self.operands().into_iter().any(Term::compares)
+    }
+
     /// The truth values that this one is the conjunction of.
     pub fn conjuncts(self) -> Vec<Term> {
         match self.kind() {
@@ -261,11 +280,10 @@ impl Term {
     /// The same float, but for the bits of a NaN, which arithmetic does not read.
     fn without_payload(self, op: Float) -> Term {
         match (op, self.kind()) {
-            (Float::Arithmetic(_, format) | Float::Convert { from: format, .. }, Kind::Choose(test, nan, plain))
-                if test == is_nan(format, &plain) && nan.is_always_nan(format) =>
-            {
-                plain
-            }
+            (
+                Float::Arithmetic(_, format) | Float::Whole(_, format) | Float::Convert { from: format, .. },
+                Kind::Choose(test, nan, plain),
+            ) if test == is_nan(format, &plain) && nan.is_always_nan(format) => plain,
             _ => self,
         }
     }
@@ -338,6 +356,11 @@ impl Bits for Term {
             (Equal | Below | SignedBelow, _) if a == b => Term::truth(op == Equal),
             (And, _) if b.is_complement_of(a) => a.like(0),
             (Or, _) if b.is_complement_of(a) => a.ones(),
+            (Equal, Kind::Concat(high, low)) if matches!(b.kind(), Kind::Concat(_, it) if it.width == low.width) => {
+                high.equals(&b.extract(low.width, high.width)) & low.equals(&b.extract(0, low.width))
+            }
+            (URem, _) if b.exponent().is_some() => a & (b - b.like(1)),
+            (UDiv, _) if let Some(exponent) = b.exponent() => b.is(0).choose(&a.ones(), &(a >> exponent)),
             (Sub, Kind::Binary(Add, x, y)) if x == b || y == b => [x, y][usize::from(x == b)],
             (Shl | LShr | AShr, _) if left == Some(UBig::ZERO) => a,
             _ => Term::new(Kind::Binary(op, a, b), if matches!(op, Equal | Below | SignedBelow) { 1 } else { a.width }),
@@ -390,7 +413,9 @@ impl Bits for Term {
 
     fn float(op: Float, operands: &[&Term]) -> Term {
         let (width, format) = match op {
-            Float::Arithmetic(_, to) | Float::Convert { to, .. } | Float::FromInt { to, .. } => (to.width(), Some(to)),
+            Float::Arithmetic(_, to) | Float::Whole(_, to) | Float::Convert { to, .. } | Float::FromInt { to, .. } => {
+                (to.width(), Some(to))
+            }
             Float::ToInt { width, .. } => (width, None),
             Float::FitsInt { .. } => (1, None),
         };

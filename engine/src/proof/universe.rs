@@ -17,6 +17,10 @@ const FLOAT: Scalar = Scalar::Float(Format::Float);
 #[derive(Default)]
 pub struct Vocabulary {
     scalars: Vec<Scalar>,
+    /// Those that a pattern names.
+    matched: Vec<Scalar>,
+    /// Those that a GEP is matched as stepping over.
+    held: Vec<Scalar>,
     lanes: Vec<u32>,
     ops: Vec<Op>,
     /// Each set of operations that a pattern matches.
@@ -24,21 +28,31 @@ pub struct Vocabulary {
     /// Whether one lane of a vector can differ from another in what happens to it.
     pub mixes_lanes: bool,
     has_variables: bool,
+    /// The defs that can call themselves.
+    pub recursive: Vec<u32>,
 }
 
 impl Vocabulary {
     pub fn of(program: &Program, rule: &Rule) -> Vocabulary {
         let mut words = Vocabulary { has_variables: matches!(rule.arm.result, Outcome::EachUse(_)), ..Self::default() };
         program.walk(rule, &mut |part| match part {
-            Part::Pattern(pattern) => words.pattern(pattern),
+            Part::Pattern(pattern) => {
+                let known = words.scalars.len();
+                words.pattern(pattern);
+                words.matched.extend_from_slice(&words.scalars[known..]);
+            }
             Part::Expr(expr) => words.expr(expr),
         });
-        for op in words.ops.clone() {
+        words.recursive = distinct(std::mem::take(&mut words.recursive));
+        words.recursive.retain(|&def| calls_itself(program, def));
+        for op in distinct(words.ops.clone()) {
             let moves = matches!(op, Op::EXTRACTELEMENT | Op::INSERTELEMENT | Op::SHUFFLEVECTOR | Op::BITCAST);
             words.mixes_lanes |= moves || op.name().contains(".vector.") || op.effects().intersects(Effects::MEMORY);
             match op.signature().result {
                 Shape::Of(Lanes::Exactly(count), _) => words.named(Builtin::Vector, count),
-                Shape::Of(_, Element::Exactly(scalar)) => words.scalars.push(scalar),
+                Shape::Of(_, Element::Exactly(scalar)) if !WIDTHS.map(Scalar::Int).contains(&scalar) => {
+                    words.scalars.push(scalar)
+                }
                 _ => {}
             }
         }
@@ -67,6 +81,15 @@ impl Vocabulary {
                 }
             }
             PatternKind::Operation(operation) => {
+                if let Some(held) = &operation.held {
+                    let known = self.scalars.len();
+                    Part::Pattern(held).walk(&mut |part| {
+                        if let Part::Pattern(part) = part {
+                            self.pattern(part)
+                        }
+                    });
+                    self.held.extend(self.scalars.drain(known..));
+                }
                 self.ops.extend(&operation.ops);
                 self.sets.push(operation.ops.clone());
             }
@@ -82,6 +105,7 @@ impl Vocabulary {
         match &expr.kind {
             ExprKind::Literal(Literal::Type(scalar)) => self.scalars.push(*scalar),
             ExprKind::List(lanes) => self.named(Builtin::Vector, lanes.len() as u32),
+            ExprKind::Def(def, _) => self.recursive.push(*def),
             ExprKind::Build(build) => self.ops.extend(&build.ops),
             ExprKind::Builtin(builtin, arguments) => {
                 arguments.first().and_then(number).into_iter().for_each(|number| self.named(*builtin, number));
@@ -108,6 +132,23 @@ impl Vocabulary {
     }
 }
 
+fn calls_itself(program: &Program, def: u32) -> bool {
+    let (mut called, mut next) = (Vec::new(), Some(def));
+    for followed in 0.. {
+        let Some(caller) = next else { break };
+        program.defs[caller as usize].body.iter().for_each(|body| {
+            Part::Expr(body).walk(&mut |part| match part {
+                Part::Expr(Expr { kind: ExprKind::Def(callee, _), .. }) if !called.contains(callee) => {
+                    called.push(*callee)
+                }
+                _ => {}
+            });
+        });
+        next = called.get(followed).copied();
+    }
+    called.contains(&def)
+}
+
 /// A little-endian layout with the machine's pointers.
 struct Pointers(&'static dyn Machine);
 
@@ -127,68 +168,90 @@ pub struct Universe {
     pub types: Types,
     /// Of a value.
     pub values: Vec<Type>,
-    /// Of a lane index, a GEP index or a length.
+    /// Of a lane index.
     pub indices: Vec<Type>,
+    /// Of a GEP index.
+    pub steps: Vec<Type>,
     /// That a GEP steps over.
     pub elements: Vec<Type>,
     /// That an alloca or a global holds.
     pub objects: Vec<Type>,
+    /// The constant lengths of a `memset` or a copy. If there are none, it may be any.
+    pub lengths: &'static [u128],
 }
 
-fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     items.into_iter().fold(Vec::new(), |mut all, item| {
         all.extend((!all.contains(&item)).then_some(item));
         all
     })
 }
 
+impl Vocabulary {
+    /// The types of values, as lanes and scalar. The more that a rule's other choices cost, the fewer there are.
+    fn value_types(&self, stack: Scalar) -> Vec<(Option<u32>, Scalar)> {
+        use Scalar::{Int, Pointer};
+        const HALF: Scalar = Scalar::Float(Format::Half);
+        let named = || self.scalars.iter().copied().filter(|scalar| scalar.is_supported());
+        let scalars =
+            |list: &[Scalar]| list.iter().copied().chain(named()).map(|scalar| (None, scalar)).collect::<Vec<_>>();
+        let accesses: Vec<&Op> = self.ops.iter().filter(|op| op.effects().intersects(Effects::MEMORY)).collect();
+        let has_pointers = self.ops.contains(&Op::GETELEMENTPTR);
+        if self.has_variables || !accesses.is_empty() && !has_pointers && accesses.iter().any(|op| !op.is_intrinsic()) {
+            let vectors =
+                [(2, Int(8)), (2, Int(16)), (3, Int(16)), (2, FLOAT)].map(|(count, lane)| (Some(count), lane));
+            return [scalars(&[Int(1), Int(8), Int(16), Int(32), Int(64), FLOAT, Pointer(0), stack]), vectors.into()]
+                .concat();
+        } else if !accesses.is_empty() {
+            let stack = if has_pointers { stack } else { Pointer(0) };
+            return [scalars(&[Int(32), Pointer(0), stack]), vec![(Some(4), FLOAT)]].concat();
+        }
+        let mut all = scalars(&[&WIDTHS.map(Int)[..], &Format::ALL.map(Scalar::Float), &[Pointer(0), stack]].concat());
+        let (counts, lanes): (&[u32], &[Scalar]) = match self.mixes_lanes {
+            true => (&[2, 3, 4], &[Int(1), Int(4), Int(8), Int(16), Int(32), HALF, FLOAT]),
+            false => (&[2], &[Int(1), Int(4), Int(8), HALF, FLOAT]),
+        };
+        for &count in counts.iter().chain(&self.lanes) {
+            let numbers = named().filter(|scalar| scalar.width().is_some());
+            all.extend(lanes.iter().copied().chain(numbers).map(|scalar| (Some(count), scalar)));
+        }
+        all
+    }
+}
+
 impl Universe {
     pub fn new(words: &Vocabulary, machine: &'static dyn Machine) -> Universe {
-        use Scalar::{Int, Pointer};
-        let mut types = Types::new(Box::new(Pointers(machine)));
-        let named = || words.scalars.iter().copied().filter(|scalar| scalar.is_supported());
-        let stack = Pointer(machine.stack_space());
-        let mut of = |lanes: Option<u32>, scalar: Scalar| {
+        use Scalar::Int;
+        let (mut types, stack) = (Types::new(Box::new(Pointers(machine))), Scalar::Pointer(machine.stack_space()));
+        let mut of = |(lanes, scalar): (Option<u32>, Scalar)| {
             let lane = types.scalar(scalar);
             types.with_lanes(lane, lanes)
         };
-        let accesses = words.ops.iter().any(|op| op.effects().intersects(Effects::MEMORY));
-        let mut values = Vec::new();
-        if accesses || words.has_variables {
-            let scalars = [Int(1), Int(8), Int(16), Int(32), Int(64), FLOAT, Pointer(0), stack];
-            values.extend(scalars.into_iter().chain(named()).map(|scalar| of(None, scalar)));
-            values.extend([(2, Int(8)), (2, Int(16)), (2, Int(32)), (4, FLOAT)].map(|(lanes, it)| of(Some(lanes), it)));
-        } else {
-            let others = Format::ALL.map(Scalar::Float).into_iter().chain([Pointer(0), stack]);
-            values.extend(WIDTHS.map(Int).into_iter().chain(others).chain(named()).map(|scalar| of(None, scalar)));
-            let (counts, lanes): (&[u32], &[Scalar]) = match words.mixes_lanes {
-                true => (&[2, 3, 4], &[Int(1), Int(4), Int(8), Int(16), Int(32), Scalar::Float(Format::Half), FLOAT]),
-                false => (&[2], &[Int(1), Int(4), Int(8), Scalar::Float(Format::Half), FLOAT, Pointer(0)]),
-            };
-            for &count in counts.iter().chain(&words.lanes) {
-                values.extend(lanes.iter().copied().chain(named()).map(|scalar| of(Some(count), scalar)));
-            }
-        }
-        let integers = named().filter(|scalar| matches!(scalar, Int(2..)));
-        let narrow = if words.has_variables { 32 } else { 4 };
-        let indices = distinct([narrow, 32, 64].map(Int).into_iter().chain(integers).map(|scalar| of(None, scalar)));
+        let mut values: Vec<Type> = words.value_types(stack).into_iter().map(&mut of).collect();
+        let mut scalars = |list: &[Scalar]| distinct(list.iter().map(|&scalar| of((None, scalar))));
+        let named: Vec<Scalar> =
+            words.matched.iter().copied().filter(|it| matches!(it, Int(2..=limits::INT_BITS))).collect();
+        let indices = scalars(&[&[Int(4), Int(32), Int(64)], &named[..]].concat());
+        let steps = scalars(&[&[Int(32), Int(64)], &named[..]].concat());
+        let mut elements = scalars(&[&[Int(8)], &words.held[..]].concat());
 
-        let [bit, byte, half, word, long, float, pointer] =
-            [Int(1), Int(8), Int(16), Int(32), Int(64), FLOAT, stack].map(|scalar| of(None, scalar));
-        let mut elements: Vec<Type> =
-            named().filter(|&scalar| scalar != Int(1)).map(|scalar| of(None, scalar)).collect();
-        let record = |types: &mut Types, fields| types.intern(TypeData::Struct { fields, identity: None });
-        let arrays = [(4, byte), (4, half), (3, word), (2, float), (2, long), (2, pointer)];
-        let mut objects: Vec<Type> = arrays.map(|(length, it)| types.intern(TypeData::Array(length, it))).into();
-        objects.push(record(&mut types, vec![word, float]));
-        elements.extend([byte, word, objects[2], objects[6]]);
+        let mut array = |(length, element)| {
+            let element = types.scalar(element);
+            types.intern(TypeData::Array(length, element))
+        };
+        let objects =
+            [(4, Int(8)), (3, Int(16)), (5, Int(16)), (3, FLOAT), (2, Int(64)), (2, stack)].map(&mut array).into();
+        elements.push(array((3, Int(32))));
+        let mut record = |fields: [Scalar; 2]| {
+            let fields = fields.map(|field| types.scalar(field)).into();
+            types.intern(TypeData::Struct { fields, identity: None })
+        };
+        elements.push(record([Int(32), FLOAT]));
         if words.ops.iter().any(|op| *op == Op::EXTRACTVALUE || matches!(op.signature().result, Shape::Struct(_))) {
-            values.extend(WIDTHS.map(|width| {
-                let sum = types.int(width);
-                record(&mut types, vec![sum, bit])
-            }));
+            values.extend(WIDTHS.map(|width| record([Int(width), Int(1)])));
         }
         values.push(types.intern(TypeData::Void));
-        Universe { types, values: distinct(values), indices, elements: distinct(elements), objects }
+        let lengths: &[u128] = if words.has_variables { &[0, 1, 3, 4] } else { &[] };
+        Universe { types, values: distinct(values), indices, steps, elements, objects, lengths }
     }
 }

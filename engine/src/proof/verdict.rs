@@ -19,7 +19,11 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// How many ways of matching one rule are followed.
-const MOST_RUNS: usize = 400_000;
+const MOST_RUNS: usize = 60_000;
+/// A rule that cannot be proved is only searched for a counterexample: in this many places, this far in each.
+const SAMPLES: u64 = 40;
+const RUNS_IN_A_SAMPLE: usize = 40;
+const MOST_SAMPLED_CASES: usize = 120;
 /// After this many cases with no answer, the wider ones are not tried.
 const MOST_UNANSWERED: usize = 3;
 
@@ -50,6 +54,19 @@ struct Case {
     label: Label,
     /// The order in which counterexamples are easier to read.
     size: (bool, u32, u32),
+}
+
+#[derive(Default)]
+struct Exploration {
+    cases: Vec<Case>,
+    /// What the model lacks for the cases that are left out.
+    lacking: Vec<String>,
+}
+
+impl Exploration {
+    fn lacks(&mut self, what: String) {
+        self.lacking.extend((!self.lacking.contains(&what)).then_some(what));
+    }
 }
 
 impl Case {
@@ -108,12 +125,12 @@ impl Prover<'_> {
     pub fn verdict(&self, rule: &Rule) -> Verdict {
         let words = Vocabulary::of(self.program, rule);
         let setting = Setting { rule, defs: &self.program.defs, words: &words, machine: self.machine };
-        let (cases, mut lacking) = self.cases(setting);
+        let Exploration { cases, mut lacking } = self.cases(setting);
         if only_annotates(self.program, &rule.arm) {
             let fires = !lacking.is_empty() || cases.iter().any(|case| self.may_fire(setting, case) != Some(false));
             return if fires { Verdict::Proved(vec!["it changes no value".to_owned()]) } else { never_fires() };
         }
-        let findings = self.decide(setting, &cases);
+        let findings = self.decide(setting, &cases, self.search(!lacking.is_empty()));
         let labels = |wanted: fn(&Option<Finding>) -> bool| {
             cases.iter().zip(&findings).filter(move |it| wanted(it.1)).map(|it| &it.0.label)
         };
@@ -129,10 +146,11 @@ impl Prover<'_> {
             }
         }
         let open: Vec<&Label> = labels(|finding| !matches!(finding, Some(Finding::Holds))).collect();
-        let held = self.admitted(setting, cases.iter().filter(|case| !open.contains(&&case.label)));
+        let held =
+            self.admitted(setting, cases.iter().filter(|case| lacking.is_empty() && !open.contains(&&case.label)));
         let mut lines: Vec<String> = lacking.iter().map(|what| format!("the model lacks {what}")).collect();
         let unanswered = labels(|finding| matches!(finding, Some(Finding::NoAnswer | Finding::Wrong(_))));
-        if unanswered.clone().next().is_some() {
+        if lacking.is_empty() && unanswered.clone().next().is_some() {
             lines.push(format!("no answer in the time limit at {}", describe(unanswered)));
         }
         if lines.is_empty() {
@@ -142,44 +160,68 @@ impl Prover<'_> {
                 Verdict::Proved(vec![format!("at {}", describe(held.into_iter()))])
             };
         }
-        // A time-out is no reason for trust: the author's reason is about what the model lacks.
+
         let reason = rule.trusted.as_ref();
-        lines.extend(
-            (!held.is_empty() && lacking.is_empty()).then(|| format!("it holds at {}", describe(held.into_iter()))),
-        );
+        lines.extend((!held.is_empty()).then(|| format!("it holds at {}", describe(held.into_iter()))));
         match reason {
             Some(reason) => Verdict::Trusted([reason.clone()].into_iter().chain(lines).collect()),
             None => Verdict::Unknown(lines),
         }
     }
 
-    fn search(&self) -> Search<'_> {
-        Search { solver: self.solver, repeatable: false }
+    fn search(&self, is_brief: bool) -> Search<'_> {
+        Search { solver: self.solver, repeatable: false, is_brief }
     }
 
-    /// Every way that the rule can fire, narrowest first, and what the model lacks for those that are left out.
-    fn cases(&self, setting: Setting) -> (Vec<Case>, Vec<String>) {
-        let (mut universe, mut trail) = (Universe::new(setting.words, self.machine), Trail::default());
-        let (mut cases, mut lacking) = (Vec::new(), Vec::new());
-        for run in 0.. {
-            let mut attempt = Attempt::new(setting, &mut universe, &mut trail, Some(self.search()));
+    /// Follows ways of matching from `trail` on, and says whether it came to the last.
+    fn explore(
+        &self,
+        setting: Setting,
+        mut trail: Trail,
+        found: &mut Exploration,
+        goes_on: impl Fn(usize, &Exploration) -> bool,
+    ) -> bool {
+        let mut universe = Universe::new(setting.words, self.machine);
+        for run in 1.. {
+            let mut attempt = Attempt::new(setting, &mut universe, &mut trail, Some(self.search(true)));
             match attempt.run().map(|plan| Case::new(&attempt, &plan)) {
-                Ok((label, size)) => cases.push(Case { trail: trail.clone(), label, size }),
-                Err(Stop::Unmodelled(what)) if !lacking.contains(&what) => lacking.push(what),
-                Err(_) => {}
+                Ok((label, size)) => found.cases.push(Case { trail: trail.clone(), label, size }),
+                Err(Stop::Unmodelled(what)) => found.lacks(what),
+                Err(Stop::Abandon) => {}
+            }
+            if trail.was_cut_short {
+                found.lacks("room for every input that its recursive defs can look into".to_owned());
             }
             if !trail.advance() {
+                return true;
+            } else if !goes_on(run, found) {
                 break;
-            } else if run == MOST_RUNS {
-                lacking.push(format!("room for more than {MOST_RUNS} ways of matching"));
-                break;
+            }
+        }
+        false
+    }
+
+    /// Every way that the rule can fire, narrowest first. If the model lacks something, a sample of them will do.
+    fn cases(&self, setting: Setting) -> Exploration {
+        let mut found = Exploration::default();
+        let goes_on =
+            |run, found: &Exploration| run < if found.lacking.is_empty() { MOST_RUNS } else { RUNS_IN_A_SAMPLE };
+        if !self.explore(setting, Trail::default(), &mut found, goes_on) {
+            if found.lacking.is_empty() {
+                found.lacks(format!("room for more than {MOST_RUNS} ways of matching"));
+            }
+            for seed in 1..=SAMPLES {
+                self.explore(setting, Trail::shuffled(seed), &mut found, |run, _| run < RUNS_IN_A_SAMPLE);
             }
         }
         if std::env::var_os("PATC_TRACE").is_some() {
-            eprintln!("{}: {} cases", setting.rule.name, cases.len());
+            eprintln!("{}: {} cases", setting.rule.name, found.cases.len());
         }
-        cases.sort_by_key(|case| case.size);
-        (cases, lacking)
+        found.cases.sort_by_key(|case| case.size);
+        if !found.lacking.is_empty() {
+            found.cases.truncate(MOST_SAMPLED_CASES);
+        }
+        found
     }
 
     /// Runs a case again, in this thread's terms.
@@ -198,14 +240,14 @@ impl Prover<'_> {
     }
 
     /// The finding of each case. Those after the first that is wrong, or after too many time-outs, may have none.
-    fn decide(&self, setting: Setting, cases: &[Case]) -> Vec<Option<Finding>> {
+    fn decide(&self, setting: Setting, cases: &[Case], search: Search) -> Vec<Option<Finding>> {
         let (first_wrong, unanswered) = (AtomicUsize::new(usize::MAX), AtomicUsize::new(0));
         let findings = Mutex::new(Vec::from_iter(cases.iter().map(|_| None)));
         cases.iter().enumerate().par_bridge().for_each(|(index, case)| {
             if index > first_wrong.load(Ordering::Relaxed) || unanswered.load(Ordering::Relaxed) >= MOST_UNANSWERED {
                 return;
             }
-            let finding = self.with_case(setting, case, |_, _, obligation| obligation.decide(self.search()));
+            let finding = self.with_case(setting, case, |_, _, obligation| obligation.decide(search));
             let finding = finding.unwrap_or(Finding::NoAnswer);
             match finding {
                 Finding::Wrong(_) => drop(first_wrong.fetch_min(index, Ordering::Relaxed)),
@@ -219,14 +261,14 @@ impl Prover<'_> {
 
     fn counterexample(&self, setting: Setting, case: &Case) -> Option<Counterexample> {
         self.with_case(setting, case, |attempt, run, obligation| {
-            let search = Search { repeatable: true, ..self.search() };
+            let search = Search { repeatable: true, ..self.search(false) };
             let Finding::Wrong(model) = obligation.decide(search) else { return None };
             Some(Report::write(attempt, run, obligation, &model, self.sources))
         })?
     }
 
     fn may_fire(&self, setting: Setting, case: &Case) -> Option<bool> {
-        self.with_case(setting, case, |_, _, obligation| obligation.may_fire(self.search()))?
+        self.with_case(setting, case, |_, _, obligation| obligation.may_fire(self.search(false)))?
     }
 
     /// Labels of cases whose guards can hold: enough to name every type of such a case.

@@ -12,6 +12,8 @@ use rustc_apfloat::{Float as Ieee, FloatConvert, Round, Status};
 pub enum Float {
     /// `FADD`, `FSUB`, `FMUL`, `FDIV`, `FREM` (as C's `fmod`) or `FMA`.
     Arithmetic(Op, Format),
+    /// Rounds to a whole number, in the way given.
+    Whole(Rounding, Format),
     Convert {
         from: Format,
         to: Format,
@@ -32,6 +34,15 @@ pub enum Float {
         signed: bool,
         width: u32,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Rounding {
+    Down,
+    Up,
+    TowardZero,
+    TiesAway,
+    TiesToEven,
 }
 
 fn magnitude<B: Bits>(bits: &B) -> B {
@@ -99,6 +110,17 @@ pub(super) fn apply<B: Bits>(operation: Operation, operands: &[Lane<B>], meaning
             meaning.poison_if(&B::float(Float::FitsInt { from, signed, width }, &bits).not());
             B::float(Float::ToInt { from, signed, width }, &bits)
         }
+        (_, Scalar::Float(format), _, [_]) => {
+            let rounding = match op.name() {
+                "llvm.floor" => Rounding::Down,
+                "llvm.ceil" => Rounding::Up,
+                "llvm.trunc" => Rounding::TowardZero,
+                "llvm.round" => Rounding::TiesAway,
+                "llvm.roundeven" | "llvm.rint" | "llvm.nearbyint" => Rounding::TiesToEven,
+                _ => return None,
+            };
+            B::float(Float::Whole(rounding, format), &bits)
+        }
         _ => return None,
     })
 }
@@ -126,6 +148,17 @@ fn arithmetic<F: Ieee>(op: Op, operands: &[&Concrete]) -> u128 {
         _ => a.mul_add(b, c),
     };
     result.value.to_bits()
+}
+
+fn whole<F: Ieee>(rounding: Rounding, bits: u128) -> u128 {
+    let round = match rounding {
+        Rounding::Down => Round::TowardNegative,
+        Rounding::Up => Round::TowardPositive,
+        Rounding::TowardZero => Round::TowardZero,
+        Rounding::TiesAway => Round::NearestTiesToAway,
+        Rounding::TiesToEven => Round::NearestTiesToEven,
+    };
+    F::from_bits(bits).round_to_integral(round).value.to_bits()
 }
 
 /// Exact, since quadruple precision holds every value of the other formats.
@@ -161,6 +194,7 @@ pub(super) fn evaluate(op: Float, operands: &[&Concrete]) -> Concrete {
     let as_int = |from: Format, signed: bool, width: u32| to_int(at_format!(from, widen(a.value)), signed, width);
     match op {
         Float::Arithmetic(op, format) => a.like(at_format!(format, arithmetic(op, operands))),
+        Float::Whole(rounding, format) => a.like(at_format!(format, whole(rounding, a.value))),
         Float::Convert { from, to } => {
             Concrete::literal(to.width(), at_format!(to, narrow(at_format!(from, widen(a.value)))))
         }

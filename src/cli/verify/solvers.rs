@@ -11,8 +11,6 @@ use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 use xxhash_rust::xxh3::xxh3_128;
 
-/// The part of the time limit that a brief effort gets.
-const BRIEF_SHARE: u32 = 50;
 /// What a solver is told to print when it has done all that it was asked.
 const DONE: &str = "patc-done";
 
@@ -30,7 +28,9 @@ fn dialogue(query: &Query, method: Method) -> (String, &'static str) {
     match method {
         Method::Bits if query.has_floats => (format!("(push)\n{script}(check-sat-using qffp)\n"), "(pop)\n"),
         Method::Bits => {
+            let env = std::env::var("TACTIC").ok();
             let tactic = "(then simplify propagate-values solve-eqs (using-params simplify :som true) max-bv-sharing bit-blast aig sat)";
+            let tactic = env.as_deref().unwrap_or(tactic);
             (format!("(push)\n{script}(check-sat-using {tactic})\n"), "(pop)\n")
         }
         Method::Integers => (format!("(set-logic ALL)\n{script}(check-sat)\n"), "(reset)\n"),
@@ -181,9 +181,16 @@ impl Solver for Solvers {
                 return Answer::Unknown;
             }
         };
+        if let Some(dir) = std::env::var_os("PATC_TRACE") {
+            let _ = std::fs::write(std::path::Path::new(&dir).join("last.smt2"), &query.script);
+        }
+        let share = match effort {
+            Effort::Brief => 50,
+            Effort::Fair => 10,
+            Effort::Full | Effort::Repeatable => 1,
+        };
         let t0 = process.processor_time();
-        let answer =
-            process.solve(query, method, if effort == Effort::Brief { self.limit / BRIEF_SHARE } else { self.limit });
+        let answer = process.solve(query, method, self.limit / share);
         if let Some(dir) = std::env::var_os("PATC_TRACE") {
             let t = process.processor_time().unwrap_or_default().saturating_sub(t0.unwrap_or_default()).as_millis();
             eprintln!(
@@ -195,9 +202,15 @@ impl Solver for Solvers {
                 },
                 key.0 as u32
             );
-            if t > 100 {
-                let _ =
-                    std::fs::write(std::path::Path::new(&dir).join(format!("{:x}.smt2", key.0 as u32)), &query.script);
+            if t > 100 || key.0 % 16 == 0 {
+                let _ = std::fs::write(
+                    std::path::Path::new(&dir).join(format!(
+                        "{}/{:x}.smt2",
+                        if t > 100 { "slow" } else { "fast" },
+                        key.0 as u32
+                    )),
+                    &query.script,
+                );
             }
         }
         let mut shared = self.shared();

@@ -96,11 +96,11 @@ impl<'r> Attempt<'r, '_> {
 
     /// `thing: ty`. A scalar `ty` also stands for a vector of it, where the operands are vectors.
     pub(super) fn annotate(&mut self, thing: &Thing<'r>, ty: Type) -> Tried<Value> {
-        let assumed = self.assumptions.len();
+        let assumed = self.assumptions.clone();
         let exactly = self.coerce(thing, ty, FALSE);
         match (self.lanes_hint(thing), self.universe.types.data(ty)) {
             (Some(lanes), TypeData::Scalar(_)) if matches!(exactly, Err(Stop::Abandon)) => {
-                self.assumptions.truncate(assumed);
+                self.assumptions = assumed;
                 let vector = self.universe.types.with_lanes(ty, Some(lanes));
                 self.coerce(thing, vector, FALSE)
             }

@@ -178,15 +178,16 @@ impl<'r, 'a> Attempt<'r, 'a> {
     }
 
     fn call(&mut self, def: u32, arguments: &'r [Expr]) -> Tried<Thing<'r>> {
+        let recurses = usize::from(self.setting.words.recursive.contains(&def));
         let (def, mut frame) = (&self.setting.defs[def as usize], self.eval_all(arguments)?);
         if self.depth >= limits::DEF_DEPTH / 2 {
             return Err(Stop::Unmodelled(format!("recursion as deep as that of `{}`", def.name)));
         }
         frame.resize(def.slots.len(), Thing::Unbound);
         let caller = std::mem::replace(&mut self.frame, frame);
-        self.depth += 1;
+        (self.depth, self.recursion) = (self.depth + 1, self.recursion + recurses);
         let result = def.body.as_ref().or_abandon().and_then(|body| self.eval(body));
-        self.depth -= 1;
+        (self.depth, self.recursion) = (self.depth - 1, self.recursion - recurses);
         self.frame = caller;
         result
     }

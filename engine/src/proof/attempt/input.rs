@@ -5,6 +5,7 @@ use crate::attempt::typing::{self, Instance};
 use crate::ir::{Function, Node, Type, TypeData};
 use crate::proof::graph::{Flagged, Form, Instruction, Origin, Value};
 use crate::proof::term::{self, FALSE, TRUE, Term};
+use crate::proof::universe::distinct;
 use crate::semantics::Bits;
 use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::Op;
@@ -176,12 +177,17 @@ impl<'r> Attempt<'r, '_> {
         // One operation stands for those that neither the rule nor the machine can tell from it.
         let (machine, sets) = (self.setting.machine, &self.setting.words.sets);
         let are_twins = |a: Op, b: Op| {
-            machine.are_alike(a, b)
+            (machine.are_alike(a, b) || a.name().strip_suffix(".inline") == Some(b.name()))
                 && a.signature() == b.signature()
                 && sets.iter().all(|set| set.contains(&a) == set.contains(&b))
         };
         ops.dedup_by(|a, b| pattern.label.is_none() && are_twins(*a, *b));
+        if self.recursion > 0 && self.mode != Mode::Peek && self.unrolled >= self.trail.most_unrolled {
+            self.trail.was_cut_short |= !ops.is_empty();
+            return self.in_mode(Mode::Peek, |it| it.reveal(value, &ops)).map(|_| false);
+        }
         let Some(op) = self.reveal(value, &ops)? else { return Ok(false) };
+        self.unrolled += usize::from(self.recursion > 0);
         let stack = self.setting.machine.stack_space();
         (op != Op::ALLOCA || self.universe.types.address_space(ty) == Some(stack) || !self.is_assuming())
             .or_abandon()?;
@@ -242,19 +248,34 @@ impl<'r> Attempt<'r, '_> {
                 _ => None,
             });
             let field = fields.map(|fields| self.choose(fields)).transpose()?.map(|field| field as u128);
+            let is_length = index == 2 && op.name().starts_with("llvm.mem");
             let types = &mut self.universe.types;
             let ty = match instance.ty(&wanted.shape, None, None, types) {
                 _ if field.is_some() => types.int(32),
                 Some(ty) => ty,
                 None => {
                     let lanes = types.split(result).0.filter(|_| op == Op::GETELEMENTPTR);
-                    let mut options =
-                        if op.is_index(index) { &self.universe.indices } else { &self.universe.values }.clone();
+                    let mut options = match op {
+                        _ if !op.is_index(index) && !is_length => self.universe.values.clone(),
+                        Op::EXTRACTELEMENT | Op::INSERTELEMENT => self.universe.indices.clone(),
+                        _ if is_length && !self.universe.lengths.is_empty() => vec![types.int(64)],
+                        _ => self.universe.steps.clone(),
+                    };
                     if lanes.is_some() && index > 0 {
                         options = options.into_iter().flat_map(|ty| [ty, types.with_lanes(ty, lanes)]).collect();
                     }
-                    options.retain(|&ty| { instance }.bind(&wanted.shape, ty, types));
-                    self.pick(&options)?
+                    let mut fitting = options.clone();
+                    fitting.retain(|&ty| { instance }.bind(&wanted.shape, ty, types));
+                    if fitting.is_empty() {
+                        // The signature fixes a part that is not on the list, and the list gives the other part.
+                        let parts: Vec<_> = options.iter().map(|&ty| types.split(ty)).collect();
+                        let made = parts
+                            .into_iter()
+                            .filter_map(|(lanes, lane)| instance.ty(&wanted.shape, Some(lanes), Some(lane), types));
+                        fitting = distinct(made);
+                        fitting.retain(|&ty| { instance }.bind(&wanted.shape, ty, types));
+                    }
+                    self.pick(&fitting)?
                 }
             };
             let types = &self.universe.types;
@@ -266,6 +287,11 @@ impl<'r> Attempt<'r, '_> {
             };
             let form = match (field, types.width(ty)) {
                 (Some(field), _) => Form::Constant(Term::literal(32, field)),
+                (_, Some(width)) if is_length && !self.universe.lengths.is_empty() => {
+                    let length = self.universe.lengths.get(self.choose(self.universe.lengths.len() + 1)?);
+                    length
+                        .map_or(Form::Input(vec![Op::CONSTANT]), |&length| Form::Constant(Term::literal(width, length)))
+                }
                 _ if op == Op::SHUFFLEVECTOR && wanted.immediate => Form::Input(vec![Op::OPAQUE]),
                 (_, Some(width)) if wanted.immediate => Form::Constant(Term::fresh(width)),
                 _ => Form::Input(Vec::new()),

@@ -4,22 +4,26 @@
 //! choices. What has many (a constant, a flag, an analysis' answer) is a term. Where this differs from the engine, it
 //! fires more often, never less.
 
+mod assumptions;
 mod build;
 mod builtins;
 mod expr;
 mod input;
 mod pattern;
 mod plan;
+mod trail;
 
 pub use builtins::Claim;
 pub use expr::Thing;
 pub use plan::Plan;
+pub use trail::Trail;
 
 use super::graph::{Graph, Value};
 use super::search::Search;
 use super::term::{self, FALSE, TRUE, Term};
 use super::universe::{Universe, Vocabulary};
 use super::{Cpu, Machine};
+use assumptions::Assumptions;
 use patc_dsl::rules::{Arm, Clause, Def, Expr, Rule, Slot};
 
 /// Why a run gives no case.
@@ -46,23 +50,6 @@ impl<T> OrAbandon<T> for Option<T> {
 impl OrAbandon<()> for bool {
     fn or_abandon(self) -> Tried<()> {
         self.then_some(()).or_abandon()
-    }
-}
-
-/// Each choice of a run: the option taken, and how many there were.
-#[derive(Clone, Default)]
-pub struct Trail(Vec<(u32, u32)>);
-
-impl Trail {
-    /// Moves to the beginning of the next run, depth first, if there is one.
-    pub fn advance(&mut self) -> bool {
-        while let Some((taken, options)) = self.0.pop() {
-            if taken + 1 < options {
-                self.0.push((taken + 1, options));
-                return true;
-            }
-        }
-        false
     }
 }
 
@@ -106,7 +93,7 @@ pub struct Attempt<'r, 'a> {
     pub graph: Graph,
     pub cpu: Cpu,
     /// What holds wherever the rule fires.
-    pub assumptions: Vec<Term>,
+    pub assumptions: Assumptions,
     /// For each answer of an analysis, what it promises of a value.
     pub claims: Vec<(Value, Claim, Term)>,
     /// The free truth values of `assumed` and `feature`, by name.
@@ -129,7 +116,11 @@ pub struct Attempt<'r, 'a> {
     /// For a slot bound to a direct operand of the root, which operand.
     positions: Vec<usize>,
     root: Option<Value>,
+    /// The defs being called, and how many of those calls are of a def that can call itself.
     depth: usize,
+    recursion: usize,
+    /// How many instructions of the input such defs have had made up.
+    unrolled: usize,
     steps: u32,
 }
 
@@ -148,13 +139,13 @@ impl<'r, 'a> Attempt<'r, 'a> {
             universe,
             graph: Graph::default(),
             cpu: setting.machine.cpu(),
-            assumptions: Vec::new(),
+            assumptions: Assumptions::default(),
             claims: Vec::new(),
             promises: Vec::new(),
             features: Vec::new(),
             frame: vec![Thing::Unbound; slots],
             powers: Vec::new(),
-            untested: trail.0.len(),
+            untested: trail.len(),
             trail,
             choices: 0,
             search,
@@ -165,6 +156,8 @@ impl<'r, 'a> Attempt<'r, 'a> {
             positions: vec![0; slots],
             root: None,
             depth: 0,
+            recursion: 0,
+            unrolled: 0,
             steps: 0,
         }
     }
@@ -195,11 +188,8 @@ impl<'r, 'a> Attempt<'r, 'a> {
         if options <= 1 {
             return (options == 1).or_abandon().map(|()| 0);
         }
-        if self.choices == self.trail.0.len() {
-            self.trail.0.push((0, options as u32));
-        }
         self.choices += 1;
-        Ok(self.trail.0[self.choices - 1].0 as usize)
+        Ok(self.trail.choice(self.choices - 1, options))
     }
 
     fn pick<T: Clone>(&mut self, options: &[T]) -> Tried<T> {
@@ -209,26 +199,18 @@ impl<'r, 'a> Attempt<'r, 'a> {
     /// The attempt is abandoned unless this holds.
     fn require(&mut self, condition: Term) -> Tried<()> {
         (condition != FALSE).or_abandon()?;
-        let assumption = self.guard.implies(condition);
-        (!self.assumptions.contains(&!assumption)).or_abandon()?;
-        if assumption != TRUE && !self.assumptions.contains(&assumption) {
-            self.assumptions.push(assumption);
-        }
-        Ok(())
+        self.assumptions.add(self.guard.implies(condition)).or_abandon()
     }
 
     /// Goes on with one answer to a condition, and leaves the other to another run.
     fn decide(&mut self, condition: Term) -> Tried<bool> {
-        /// Only recursion makes this many choices on terms, and only a solver can tell where it ends.
-        const UNTESTED_ASSUMPTIONS: usize = 3;
-        for (answer, term) in [(true, condition), (false, !condition)] {
-            if term == TRUE || self.assumptions.contains(&term) {
-                return Ok(answer);
-            }
+        if let Some(answer) = self.assumptions.settles(condition) {
+            return Ok(answer);
         }
         let answer = self.choose(2)? == 0;
         self.require(if answer { condition } else { !condition })?;
-        if self.depth > 1 && self.assumptions.len() > UNTESTED_ASSUMPTIONS {
+        // Only a solver can tell where a recursion on a number ends.
+        if self.recursion > 1 && condition.compares() {
             self.require_possible()?;
         }
         Ok(answer)
@@ -237,7 +219,7 @@ impl<'r, 'a> Attempt<'r, 'a> {
     /// Ends the run if a solver shows that no input gets here.
     fn require_possible(&mut self) -> Tried<()> {
         let search = self.search.filter(|_| self.choices >= self.untested && self.guard == TRUE);
-        search.is_none_or(|search| search.may_hold(term::all(self.assumptions.iter().copied()))).or_abandon()
+        search.is_none_or(|search| search.may_hold(self.assumptions.all())).or_abandon()
     }
 
     fn in_mode<T>(&mut self, mode: Mode, body: impl FnOnce(&mut Self) -> Tried<T>) -> Tried<T> {
@@ -258,8 +240,9 @@ impl<'r, 'a> Attempt<'r, 'a> {
 
     /// Evaluates what the engine reaches only if `condition` holds.
     fn under(&mut self, condition: Term, body: Next<'_, 'r, 'a>) -> Tried<Term> {
-        let (outer, inner) = (self.guard, self.guard & condition);
-        if inner == FALSE {
+        let outer = self.guard;
+        let inner = if self.assumptions.settles(condition) == Some(true) { outer } else { outer & condition };
+        if inner == FALSE || self.assumptions.settles(condition) == Some(false) {
             return Ok(FALSE);
         }
         self.guard = inner;

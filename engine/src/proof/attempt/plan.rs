@@ -90,8 +90,8 @@ impl<'r> Attempt<'r, '_> {
             ([], _) => None,
             ([(slot, ty)], Some(held)) => {
                 let ty = self.eval(ty)?.ty()?;
-                if self.universe.types.store_size(ty).or_abandon()? != self.universe.types.size(held).or_abandon()? {
-                    return Err(Stop::Unmodelled("a variable of another size than its alloca".to_owned()));
+                if self.universe.types.store_size(ty).or_abandon()? < self.universe.types.size(held).or_abandon()? {
+                    return Err(Stop::Unmodelled("a variable smaller than its alloca".to_owned()));
                 }
                 let variable =
                     self.graph.add(ty, Form::Input(vec![Op::OPAQUE, Op::CONSTANT, Op::POISON, Op::NULL, Op::LANES]));

@@ -9,14 +9,21 @@ use crate::proof::term::{self, FALSE, TRUE, Term};
 use crate::semantics::{Binary, Bits, Lane};
 use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::{Effects, Op};
+use patc_dsl::scalar::Scalar;
 use rustc_hash::FxHashMap;
 
-/// The tag of null and of pointers made from integers, which may point anywhere.
+/// The tag of null and of pointers made from integers.
 const WILD: u128 = 0;
 /// The tag of the alloca that a variable stands for. No input has it, since the alloca does not escape.
-pub const PROMOTED: u128 = 3;
+const PROMOTED: u128 = 3;
 /// A byte of a stored pointer keeps the tag.
 const BYTE_BITS: u32 = 8 + TAG_BITS;
+
+/// The tag of any pointer that is not into the promoted alloca.
+pub fn outside_tag() -> Term {
+    let [wild, first, second] = [WILD, 1, 2].map(|tag| Term::literal(TAG_BITS, tag));
+    Term::fresh(1).choose(&wild, &Term::fresh(1).choose(&second, &first))
+}
 
 pub fn tag(pointer: Term) -> Term {
     pointer.extract(pointer.width() - TAG_BITS, TAG_BITS)
@@ -32,8 +39,10 @@ fn advanced(pointer: Term, bytes: Term) -> Term {
 
 #[derive(Default)]
 pub struct Memory {
-    /// By tag and address width: where an object begins, and its size.
-    objects: FxHashMap<(u128, u32), [Term; 2]>,
+    /// By address width, as functions of a tag: where an object begins and ends.
+    objects: FxHashMap<u32, Table>,
+    /// Where the promoted alloca begins.
+    start: Option<Term>,
     /// The bytes before the root, outside the promoted alloca. Address spaces of different widths do not overlap.
     elsewhere: FxHashMap<u32, Table>,
     /// The bytes of the promoted alloca before the root.
@@ -42,40 +51,43 @@ pub struct Memory {
     pub(super) result: Option<Lanes>,
 }
 
+fn kind_of(access: &Instruction) -> Op {
+    access.op.name().strip_suffix(".inline").and_then(Op::from_name).unwrap_or(access.op)
+}
+
 /// Whether the model knows which bytes an instruction reads and writes.
 fn is_plain(access: &Instruction) -> bool {
     let is_lifetime = access.op.name().starts_with("llvm.lifetime.");
     !access.is_ordered()
-        && (is_lifetime || matches!(access.op, Op::LOAD | Op::STORE | Op::MEMSET | Op::MEMCPY | Op::MEMMOVE))
+        && (is_lifetime || matches!(kind_of(access), Op::LOAD | Op::STORE | Op::MEMSET | Op::MEMCPY | Op::MEMMOVE))
 }
 
 impl Run<'_> {
-    fn extent(&mut self, tag: u128, width: u32) -> [Term; 2] {
-        if let Some(&known) = self.memory.objects.get(&(tag, width)) {
-            return known;
-        }
-        let held =
-            self.plan.promoted.filter(|_| tag == PROMOTED).and_then(|[slot, _]| self.graph.instruction(slot)?.held);
-        let size = held
-            .and_then(|held| self.types.size(held))
-            .map_or_else(|| Term::fresh(width), |it| Term::literal(width, it.into()));
-        let start = Term::fresh(width);
-        self.suppose(!start.is(0) & !size.is_negative() & !start.overflows(Binary::Add, false, &size));
-        self.memory.objects.insert((tag, width), [start, size]);
-        [start, size]
+    /// Where the object with a tag begins and ends. None holds null, or more than half of memory.
+    fn extent(&mut self, tag: Term, width: u32) -> [Term; 2] {
+        let ends = self.memory.objects.entry(width).or_default().at(tag, || Self::arbitrary(&[width; 2]));
+        let [start, end] = [ends[0].bits, ends[1].bits];
+        self.suppose(!start.is(0) & start.at_most(end) & (end - start).below(start.sign_bit()));
+        [start, end]
+    }
+
+    /// Where the promoted alloca begins, and its size.
+    fn promoted_extent(&mut self, width: u32) -> [Term; 2] {
+        let held = self.plan.promoted.and_then(|[slot, _]| self.graph.instruction(slot)?.held);
+        let size = Term::literal(width, held.and_then(|held| self.types.size(held)).unwrap_or(0).into());
+        [*self.memory.start.get_or_insert_with(|| Term::fresh(width)), size]
     }
 
     /// The pointer to the beginning of an alloca or a global.
     pub(super) fn object(&mut self, value: Value, object: &Instruction) -> Term {
         let width = self.types.index_width(self.graph.ty(value));
-        let pointer = match self.plan.promoted {
-            Some([slot, _]) if slot == value => {
-                Term::literal(TAG_BITS, PROMOTED).concat(self.extent(PROMOTED, width)[0])
-            }
-            _ => {
-                let [first, second] = [1, 2].map(|tag| Term::literal(TAG_BITS, tag).concat(self.extent(tag, width)[0]));
-                Term::fresh(1).choose(&first, &second)
-            }
+        let pointer = if self.plan.promoted.is_some_and(|[slot, _]| slot == value) {
+            let [start, size] = self.promoted_extent(width);
+            self.suppose(!start.is(0) & start.at_most(!size));
+            Term::literal(TAG_BITS, PROMOTED).concat(start)
+        } else {
+            let tag = Term::fresh(1).choose(&Term::literal(TAG_BITS, 1), &Term::literal(TAG_BITS, 2));
+            tag.concat(self.extent(tag, width)[0])
         };
         self.suppose(is_aligned(pointer, object.alignment));
         pointer
@@ -85,15 +97,15 @@ impl Run<'_> {
     pub(super) fn spans(&mut self, pointer: Term, length: Option<Term>) -> Term {
         let (at, width) = (address(pointer), pointer.width() - TAG_BITS);
         let length = length.map_or(Bounded::exactly(0), |length| Bounded::of(length, false));
-        let mut inside = tag(pointer).is(WILD) & !at.is(0);
-        for object in 1..=PROMOTED - u128::from(self.plan.promoted.is_none()) {
-            if tag(pointer).is(object) != FALSE {
-                let [start, size] = self.extent(object, width);
-                let end = Bounded::of(at - start, false).arithmetic(Binary::Add, &length);
-                inside = inside | tag(pointer).is(object) & !Bounded::of(size, false).less(&end);
-            }
+        let ends_by = |at: Term, end: Term| {
+            !Bounded::of(end, false).less(&Bounded::of(at, false).arithmetic(Binary::Add, &length))
+        };
+        if tag(pointer).is(PROMOTED) == TRUE {
+            let [start, size] = self.promoted_extent(width);
+            return ends_by(at - start, size);
         }
-        inside
+        let [start, end] = self.extent(tag(pointer), width);
+        start.at_most(at) & ends_by(at, end)
     }
 
     pub(super) fn element_pointer(&mut self, gep: &Instruction, operands: &Lanes) -> Option<Lane<Term>> {
@@ -132,6 +144,19 @@ impl Run<'_> {
         Some(Lane { bits: advanced(base, total), poison: term::any(operands.iter().map(|lane| lane.poison)) | broken })
     }
 
+    /// A rule may keep a promoted array's pointers as integers, so there only their addresses are compared.
+    pub(in crate::proof) fn stored_tag(&self, tag: Term) -> Term {
+        if self.plan.promoted.is_some() { tag.like(WILD) } else { tag }
+    }
+
+    /// The lanes of a value, as far as the source and the result must agree on them.
+    pub(in crate::proof) fn compared(&mut self, value: Value) -> Lanes {
+        let is_pointer = matches!(self.scalar(value), Some(Scalar::Pointer(_)));
+        let lanes = self.lanes(value, self.thread).into_iter();
+        let seen = |bits: Term| if is_pointer { self.stored_tag(tag(bits)).concat(address(bits)) } else { bits };
+        lanes.map(|lane| Lane { bits: seen(lane.bits), ..lane }).collect()
+    }
+
     /// The bytes that a store of these lanes writes.
     fn bytes_of(&self, lanes: &Lanes, ty: Type) -> Lanes {
         let untagged = |byte: Lane<Term>| Lane { bits: byte.bits.resize(BYTE_BITS, false), ..byte };
@@ -141,7 +166,8 @@ impl Run<'_> {
         }
         let bytes = |lane: &Lane<Term>| {
             let Lane { bits, poison } = *lane;
-            (0..bits.width() / 8).map(move |at| Lane { bits: tag(bits).concat(bits.extract(8 * at, 8)), poison })
+            let tag = self.stored_tag(tag(bits));
+            (0..bits.width() / 8).map(move |at| Lane { bits: tag.concat(bits.extract(8 * at, 8)), poison })
         };
         lanes.iter().flat_map(bytes).collect()
     }
@@ -179,9 +205,10 @@ impl Run<'_> {
         if is_promoted != TRUE {
             byte =
                 self.memory.elsewhere.entry(at.width()).or_default().at(pointer, || Self::arbitrary(&[BYTE_BITS]))[0];
+            byte.bits = self.stored_tag(tag(byte.bits)).concat(address(byte.bits));
         }
         if let Some([_, variable]) = self.plan.promoted.filter(|_| is_promoted == TRUE) {
-            let offset = at - self.extent(PROMOTED, at.width())[0];
+            let offset = at - self.promoted_extent(at.width())[0];
             byte = pick_byte(&self.promoted_bytes(variable), offset);
         }
         byte
@@ -207,7 +234,7 @@ impl Run<'_> {
                     | !run.spans(pointer.bits, Some(length))
                     | !is_aligned(pointer.bits, access.alignment))
         };
-        match (access.op, operands.as_slice()) {
+        match (kind_of(access), operands.as_slice()) {
             (Op::LOAD, &[pointer]) => {
                 let count = self.store_size(value).unwrap_or(0);
                 let bytes =
@@ -236,10 +263,10 @@ impl Run<'_> {
         }
         let mut offset = address(pointer) - address(start);
         if tag(start).is(PROMOTED) & tag(pointer).is(PROMOTED) == TRUE {
-            let base = self.extent(PROMOTED, offset.width())[0];
+            let base = self.promoted_extent(offset.width())[0];
             offset = (address(pointer) - base) - (address(start) - base);
         }
-        let (length, new) = match write.op {
+        let (length, new) = match kind_of(write) {
             Op::STORE => {
                 let bytes = self.bytes_of(&operands[0], self.graph.ty(write.operands[0]));
                 (Bounded::exactly(bytes.len()), pick_byte(&bytes, offset))
@@ -296,15 +323,9 @@ impl Run<'_> {
         if let Some([slot, variable]) = self.plan.promoted.filter(|_| self.plan.assigned.is_some() || !old.is_empty()) {
             let (start, lanes) =
                 (self.lane(slot, self.thread, 0).bits, self.lanes(self.plan.assigned.unwrap_or(variable), self.thread));
-            let holds_pointers =
-                self.leaves(graph.ty(variable)).iter().any(|&leaf| self.types.address_space(leaf).is_some());
-            for (at, kept) in (0..).zip(self.bytes_of(&lanes, graph.ty(variable))) {
-                let mut byte = after(self, &old, advanced(start, Term::literal(32, at)));
-                if !holds_pointers {
-                    // A pointer that is read back from integers may point anywhere, which refines what it was.
-                    byte.bits = byte.bits.extract(0, 8).resize(BYTE_BITS, false);
-                }
-                differs = differs | !refines(byte, kept);
+            let size = self.promoted_extent(address(start).width())[1].concrete().map_or(0, |size| size.value);
+            for (at, kept) in (0..size).zip(self.bytes_of(&lanes, graph.ty(variable))) {
+                differs = differs | !refines(after(self, &old, advanced(start, Term::literal(32, at))), kept);
             }
         }
         differs

@@ -239,14 +239,14 @@ impl<'a> Run<'a> {
 
     fn input(&mut self, value: Value, thread: Term) -> Lanes {
         let ty = self.graph.ty(value);
-        let widths = self.widths(ty);
-        let lanes = self.inputs.entry(value).or_default().at(thread, || Self::arbitrary(&widths));
-        for (lane, leaf) in lanes.iter().zip(self.leaves(ty)) {
-            if self.types.address_space(leaf).is_some() {
-                self.suppose(!memory::tag(lane.bits).is(memory::PROMOTED));
+        let (widths, leaves) = (self.widths(ty), self.leaves(ty));
+        let lane = |(&width, &leaf): (&u32, &Type)| match self.types.address_space(leaf) {
+            Some(_) => {
+                Lane { bits: memory::outside_tag().concat(Term::fresh(width - TAG_BITS)), poison: Term::fresh(1) }
             }
-        }
-        lanes
+            None => Self::arbitrary(&[width])[0],
+        };
+        self.inputs.entry(value).or_default().at(thread, || widths.iter().zip(&leaves).map(lane).collect())
     }
 
     /// What `value` holds in a thread that did not compute it.
