@@ -9,10 +9,11 @@ use std.prelude
 pattern low_mask(n, shift) =
     not(shift @ shl(-1, n)) | add(shift @ shl(1, n), -1) | sub(shift @ shl(1, n), 1) | lshr(-1, shift @ sub(32, n))
 
-/// Whether `x` ends in a mask that leaves its low five bits alone.
-def is_masked(x) = x is and(_, const mask) && and(mask, 31) == 31
+/// A mask that leaves the low five bits alone.
+def keeps_five_bits(mask) = and(mask, 31) == 31
+def is_masked(x) = x is and(_, const mask) && keeps_five_bits(mask)
 def is_spare(x) = is_masked(x) && one_use(x)
-def unmasked(x) = if is_masked(x) && x is and(inner, const _) then inner else x
+def unmasked(x) = if x is and(inner, const mask) && keeps_five_bits(mask) then inner else x
 
 /// A mask of variable width is an extract, which needs no `& 31` on the width or the offset. It saves 1 or 2.
 rule extract_variable_width for amdgpu {

@@ -33,36 +33,33 @@ pattern both(a, b) = and(a, b) | select(a, b, false) | select(b, a, false)
 pattern either(a, b) = or(a, b) | select(a, true, b) | select(b, true, a)
 pattern is_not_negative(x) = icmp[sgt](x, -1) | icmp[sge](x, 0)
 pattern is_negative(x) = icmp[slt](x, 0) | icmp[sle](x, -1)
-pattern is_within(x, n) = icmp[slt](x, n) | icmp[sle](x, n)
-pattern is_beyond(x, n) = icmp[sge](x, n) | icmp[sgt](x, n)
 
-/// How many numbers from 0 up come before the bound that `upper` tests `x` against.
-/// A `select` hides a poison bound from a negative `x`, hence the freeze.
-def count_before(upper, x, n) =
-    if upper is (icmp[slt](x, _) | icmp[sge](x, _)) then llvm.smax(freeze(n), 0) else add(llvm.smax(freeze(n), -1), 1)
+/// How many numbers from 0 up pass the test `icmp[p](_, n)`, which is `slt` or `sle`.
+/// A `select` hides a poison bound from a negative number, hence the freeze.
+def count_passing(p, n) = if p == slt then llvm.smax(freeze(n), 0) else add(llvm.smax(freeze(n), -1), 1)
 
 def is_worth_merging(lower, upper, x, n) = one_use(lower) && one_use(upper) && uniform(n) && divergent(x)
 
 /// `0 <= x && x < n` is one unsigned comparison, once the scalar unit has raised a uniform `n` to 0. It saves 1.
 rule compare_in_range for amdgpu {
-    both(lower @ is_not_negative(x: int(32)), upper @ is_within(x, n))
-    if is_worth_merging(lower, upper, x, n)
-    => icmp[ult](x, count_before(upper, x, n))
+    both(lower @ is_not_negative(x: int(32)), upper @ icmp[p](x, n))
+    if (p == slt || p == sle) && is_worth_merging(lower, upper, x, n)
+    => icmp[ult](x, count_passing(p, n))
 }
 
 /// The same with another condition among them. It saves 1.
 rule compare_in_range_among_others for amdgpu {
-    both(first @ both(other, lower @ is_not_negative(x: int(32))), upper @ is_within(x, n))
-    | both(first @ both(other, upper @ is_within(x: int(32), n)), lower @ is_not_negative(x))
-    if one_use(first) && is_worth_merging(lower, upper, x, n)
-    => select(freeze(other), icmp[ult](x, count_before(upper, x, n)), false)
+    both(first @ both(other, lower @ is_not_negative(x: int(32))), upper @ icmp[p](x, n))
+    | both(first @ both(other, upper @ icmp[p](x: int(32), n)), lower @ is_not_negative(x))
+    if (p == slt || p == sle) && one_use(first) && is_worth_merging(lower, upper, x, n)
+    => select(freeze(other), icmp[ult](x, count_passing(p, n)), false)
 }
 
 /// The same for `x < 0 || n <= x`. It saves 1.
 rule compare_out_of_range for amdgpu {
-    either(lower @ is_negative(x: int(32)), upper @ is_beyond(x, n))
-    if is_worth_merging(lower, upper, x, n)
-    => icmp[uge](x, count_before(upper, x, n))
+    either(lower @ is_negative(x: int(32)), upper @ icmp[p](x, n))
+    if (p == sge || p == sgt) && is_worth_merging(lower, upper, x, n)
+    => icmp[uge](x, count_passing(inverse(p), n))
 }
 
 /// `d + u < n` is `d < n - u`, which the scalar unit computes, if `d` is not negative. It saves the addition.

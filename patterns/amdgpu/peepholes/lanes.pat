@@ -8,7 +8,7 @@ use std.prelude
 
 /// A permute from one uniform lane is a `readlane`, which gives a scalar. It saves the LDS round trip and a register.
 /// `readlane` does not give 0 for an inactive lane, so every lane must be active. Wave64 only up to generation 9.
-rule bpermute_to_readlane for amdgpu trusted "the model has one lane, and this reads another" {
+rule bpermute_to_readlane for amdgpu {
     llvm.amdgcn.ds.bpermute(byte, x)
     if wave_size() == 32 || generation() < 10
     if all_lanes_active() && uniform(byte)
