@@ -13,12 +13,11 @@ rule step_by_zero for amdgpu {
     => p
 }
 
-/// Two constant steps are one step in bytes.
+/// Two constant steps in bytes are one.
 rule constant_steps for amdgpu {
-    outer @ getelementptr[B](inner @ getelementptr[A](p, const a), const b)
-    let bytes = signed(a) * size_of(A) + signed(b) * size_of(B)
-    if one_use(inner) && signed(a) >= 0 && signed(b) >= 0 && bytes < 1 << 31
-    => getelementptr[i8, all from outer & inner](p, bytes)
+    outer @ getelementptr[i8](inner @ getelementptr[i8](p, const a: T), const b: T)
+    if one_use(inner) && width(a) == width(p)
+    => getelementptr[i8, inbounds from outer & inner, nuw from outer & inner](p, add(a, b))
 }
 
 /// A step forward and the same step back return to the start.

@@ -118,7 +118,8 @@ rule set_overwrites_mask {
 /// A constant added above the top of a mask cannot reach it: carries only move up.
 rule mask_discards_addend {
     and(add(x, const c), const mask)
-    if mask != 0 && multiple_of(c, 2 << log2(mask))
+    let lowest_bit = and(c, neg(c))
+    if icmp[ult](mask, lowest_bit)
     => and(x, mask)
 }
 

@@ -3,9 +3,6 @@
 use std.prelude
 use std.algebra.common
 
-/// A value whose own operation bounds it. Only these are worth asking for a range.
-pattern bounded() = zext(_) | {urem, lshr, and, llvm.umin, llvm.umax, llvm.smin, llvm.smax}(_, const _)
-
 /// A comparison of `x` with itself is decided.
 rule compare_self { icmp[p](x, x) => truth(is_reflexive(p)) }
 
@@ -15,9 +12,10 @@ rule never_past_unsigned_limit { icmp[ult](_, 0) | icmp[ugt](_, -1) => false }
 /// Everything is at least 0 and at most all ones.
 rule always_within_unsigned_limit { icmp[uge](_, 0) | icmp[ule](_, -1) => true }
 
-/// An unsigned comparison is decided if both ends of the range give one answer.
+/// An unsigned comparison is decided if both ends of the range give one answer. Only a value that was just
+/// bounded is worth asking for its range.
 rule compare_unsigned_range {
-    unsigned_order(p, x @ bounded(), const c)
+    unsigned_order(p, x @ {and, lshr, llvm.umin}(_, const _), const c)
     let answer = icmp[p](max_unsigned(x), c)
     if answer == icmp[p](min_unsigned(x), c)
     => answer
@@ -25,7 +23,7 @@ rule compare_unsigned_range {
 
 /// A signed comparison is decided if both ends of the range give one answer.
 rule compare_signed_range {
-    signed_order(p, x @ bounded(), const c)
+    signed_order(p, x @ {and, llvm.smin, llvm.smax}(_, const _), const c)
     let answer = icmp[p](max_signed(x), c)
     if answer == icmp[p](min_signed(x), c)
     => answer

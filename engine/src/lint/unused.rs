@@ -5,21 +5,13 @@
 use super::warning;
 use patc_dsl::diagnostic::{Diagnostic, Diagnostics, Span};
 use patc_dsl::load::Sources;
+use patc_dsl::mentions::{Mention, Role, mentions};
 use patc_dsl::parse::parse;
 use patc_dsl::rules::{Part, PatternKind, Program, Slot};
-use patc_dsl::syntax::{Arm, Clause, File, Item, ItemKind, Name, Outcome, Term, TermKind};
+use patc_dsl::syntax::{File, Item, ItemKind, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// A word in an item, by how it is written.
-#[derive(Clone, Copy, PartialEq)]
-enum Mention {
-    Plain,
-    Called,
-    Parameter,
-    Let,
-}
-
-type Mentions<'a> = Vec<(&'a str, Span, Mention)>;
+type Mentions<'a> = Vec<Mention<'a>>;
 
 pub fn warnings(program: &Program, sources: &Sources) -> Vec<Diagnostic> {
     let mut faults = Diagnostics::default();
@@ -55,12 +47,12 @@ fn unused_variables<'a>(program: &Program, items: impl Iterator<Item = &'a Menti
     let mut warnings = Vec::new();
     for item in items {
         let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
-        item.iter().for_each(|mention| *counts.entry(mention.0).or_default() += 1);
-        for &(name, span, mention) in item {
+        item.iter().for_each(|mention| *counts.entry(mention.text).or_default() += 1);
+        for &Mention { text: name, span, role, .. } in item {
             if counts[name] == 1 && !name.starts_with('_') && bindings.contains(&span) {
-                warnings.push(warning(span, format!("`{name}` is never used")).help(match mention {
-                    Mention::Parameter => "remove the parameter",
-                    Mention::Let => "remove the `let`",
+                warnings.push(warning(span, format!("`{name}` is never used")).help(match role {
+                    Role::Parameter => "remove the parameter",
+                    Role::Let => "remove the `let`",
                     _ => "leave the name out, or write `_` in its place",
                 }));
             }
@@ -71,15 +63,7 @@ fn unused_variables<'a>(program: &Program, items: impl Iterator<Item = &'a Menti
 
 /// The helpers and `use` lines that serve nothing. A file with no rules is there for others, so its helpers may wait.
 fn unused_items(sources: &Sources, files: &[File], mentions: &[Vec<Mentions>]) -> Vec<Diagnostic> {
-    let calls = |(file, mentions): (&File, &'_ Vec<Mentions<'_>>)| -> FxHashSet<String> {
-        let of_item = |(item, mentions): (&Item, &Mentions)| -> Vec<String> {
-            // A def that calls itself has no use yet.
-            let own = if let ItemKind::Def(def) = &item.kind { def.name.text.as_str() } else { "" };
-            mentions.iter().filter(|it| it.2 == Mention::Called && it.0 != own).map(|it| it.0.to_owned()).collect()
-        };
-        file.items.iter().zip(mentions).flat_map(of_item).collect()
-    };
-    let calls: Vec<FxHashSet<String>> = files.iter().zip(mentions).map(calls).collect();
+    let calls: Vec<FxHashSet<&str>> = files.iter().zip(mentions).map(|(file, its)| calls(file, its)).collect();
     let mut callers: Vec<Vec<usize>> = (0..files.len()).map(|own| vec![own]).collect();
     for (caller, file) in sources.files.iter().enumerate() {
         file.imports.iter().for_each(|import| callers[import.1 as usize].push(caller));
@@ -91,12 +75,12 @@ fn unused_items(sources: &Sources, files: &[File], mentions: &[Vec<Mentions>]) -
             if let Some((what, Name { span, text })) = helper(item)
                 && has_rules
                 && !text.starts_with('_')
-                && !callers[number].iter().any(|&caller| calls[caller].contains(text))
+                && !callers[number].iter().any(|&caller| calls[caller].contains(text.as_str()))
             {
                 warnings.push(warning(*span, format!("the {what} `{text}` is never used")).help("remove it"));
             } else if let ItemKind::Use(import) = &item.kind
                 && let Some((_, used)) = sources.files[number].imports.iter().find(|known| known.0 == *import)
-                && !files[*used as usize].items.iter().filter_map(helper).any(|it| calls[number].contains(&it.1.text))
+                && !files[*used as usize].items.iter().filter_map(helper).any(|it| calls[number].contains(&*it.1.text))
             {
                 let help = "`use` brings in patterns and defs; to load a file's rules, name it with `-p`";
                 warnings.push(warning(item.span, "nothing from this file is used".to_owned()).help(help));
@@ -106,80 +90,20 @@ fn unused_items(sources: &Sources, files: &[File], mentions: &[Vec<Mentions>]) -
     warnings
 }
 
+/// The names that a file calls. A def that calls itself has no use yet.
+fn calls<'a>(file: &File, mentions: &[Mentions<'a>]) -> FxHashSet<&'a str> {
+    let mut calls = FxHashSet::default();
+    for (item, mentions) in file.items.iter().zip(mentions) {
+        let own = if let ItemKind::Def(def) = &item.kind { def.name.text.as_str() } else { "" };
+        calls.extend(mentions.iter().filter(|it| it.is_called() && it.text != own).map(|it| it.text));
+    }
+    calls
+}
+
 fn helper(item: &Item) -> Option<(&'static str, &Name)> {
     match &item.kind {
         ItemKind::Def(def) => Some(("def", &def.name)),
         ItemKind::Pattern(pattern) => Some(("pattern", &pattern.name)),
         _ => None,
-    }
-}
-
-fn mentions(item: &Item) -> Mentions<'_> {
-    let mut found = Collector(Vec::new());
-    match &item.kind {
-        ItemKind::Def(definition) | ItemKind::Pattern(definition) => {
-            found.names(&definition.parameters, Mention::Parameter);
-            found.term(&definition.body);
-        }
-        ItemKind::Rule(rule) => found.arm(&rule.arm),
-        ItemKind::Use(_) => {}
-    }
-    found.0
-}
-
-struct Collector<'a>(Mentions<'a>);
-
-impl<'a> Collector<'a> {
-    fn names(&mut self, names: impl IntoIterator<Item = &'a Name>, mention: Mention) {
-        self.0.extend(names.into_iter().map(|name| (name.text.as_str(), name.span, mention)));
-    }
-
-    fn fields(&mut self, fields: &'a [(Name, Term)]) {
-        for (name, term) in fields {
-            self.names([name], Mention::Plain);
-            self.term(term);
-        }
-    }
-
-    fn arm(&mut self, arm: &'a Arm) {
-        self.term(&arm.pattern);
-        for clause @ (Clause::If(term) | Clause::Let(_, term)) in &arm.clauses {
-            self.names(if let Clause::Let(name, _) = clause { Some(name) } else { None }, Mention::Let);
-            self.term(term);
-        }
-        match &arm.result {
-            Outcome::Term(term) => self.term(term),
-            Outcome::EachUse { variables, subject, arms, .. } => {
-                self.fields(variables);
-                self.names([subject], Mention::Plain);
-                arms.iter().for_each(|arm| self.arm(arm));
-            }
-        }
-    }
-
-    fn term(&mut self, term: &'a Term) {
-        let parts: &[Term] = match &term.kind {
-            TermKind::Name(name) => return self.0.push((name, term.span, Mention::Plain)),
-            TermKind::Const(name) => return self.names([name], Mention::Plain),
-            TermKind::Integer(_) | TermKind::Float(_) | TermKind::Text(_) | TermKind::Rest => &[],
-            TermKind::Group(inner) | TermKind::Not(inner) | TermKind::Negate(inner) => std::slice::from_ref(inner),
-            TermKind::List(parts) => parts,
-            TermKind::Infix(_, parts) => &**parts,
-            TermKind::If(parts) => &**parts,
-            TermKind::With(subject, changes) => {
-                self.fields(changes);
-                std::slice::from_ref(subject)
-            }
-            TermKind::Call(call) => {
-                self.names(&call.callee.label, Mention::Plain);
-                self.names(&call.callee.names, Mention::Called);
-                for modifier in &call.modifiers {
-                    self.names(&modifier.from, Mention::Plain);
-                    self.term(&modifier.term);
-                }
-                &call.arguments
-            }
-        };
-        parts.iter().for_each(|part| self.term(part));
     }
 }

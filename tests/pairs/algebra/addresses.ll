@@ -9,8 +9,8 @@ define ptr addrspace(1) @step_by_zero(ptr addrspace(1) %p) {
 }
 
 define ptr addrspace(1) @constant_steps(ptr addrspace(1) %p) {
-  %t1 = getelementptr inbounds i32, ptr addrspace(1) %p, i64 3
-  %r = getelementptr inbounds i16, ptr addrspace(1) %t1, i64 1
+  %t1 = getelementptr inbounds i8, ptr addrspace(1) %p, i64 12
+  %r = getelementptr inbounds i8, ptr addrspace(1) %t1, i64 2
   ret ptr addrspace(1) %r
 }
 
