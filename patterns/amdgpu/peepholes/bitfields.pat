@@ -6,53 +6,52 @@
 use std.prelude
 
 /// The number with its low `n` bits set, and the shift that makes it.
-pattern low_mask(n, shift) =
-    not(shift @ shl(-1, n)) | add(shift @ shl(1, n), -1) | sub(shift @ shl(1, n), 1) | lshr(-1, shift @ sub(32, n))
+pattern low_mask(n, shift) = not(shift @ shl(-1, n)) | add(shift @ shl(1, n), -1) | lshr(-1, shift @ sub(32, n))
 
 /// A mask that leaves the low five bits alone.
 def keeps_five_bits(mask) = and(mask, 31) == 31
-def is_masked(x) = x is and(_, const mask) && keeps_five_bits(mask)
-def is_spare(x) = is_masked(x) && one_use(x)
-def unmasked(x) = if x is and(inner, const mask) && keeps_five_bits(mask) then inner else x
 
-/// A mask of variable width is an extract, which needs no `& 31` on the width or the offset. It saves 1 or 2.
+/// A mask of variable width is an extract, which needs no `& 31` on the width. It saves 1.
 rule extract_variable_width for amdgpu {
-    field @ and(word: int(32), mask @ low_mask(n, shift))
-    if one_use(mask) && one_use(shift)
-    if is_spare(n) || word is lshr(_, at) && is_spare(at)
-    // The instruction would read a width of 32 as 0.
-    if (!(mask is lshr(_, _)) || max_unsigned(n) < 32) && divergent(field)
-    => if word is lshr(x, by) then llvm.amdgcn.ubfe(x, unmasked(by), unmasked(n))
-        else llvm.amdgcn.ubfe(word, 0, unmasked(n))
+    field @ and(x: int(32), mask @ low_mask(masked @ and(n, 31), shift))
+    if one_use(mask) && one_use(shift) && one_use(masked) && divergent(field)
+    => llvm.amdgcn.ubfe(x, 0, n)
 }
 
-/// The same for a shift up and back down, signed or not. It saves 1 or 2.
+/// The same for a shift up and back down, signed or not. It saves 1 to 3.
 rule extract_variable_width_shifted for amdgpu {
-    field @ {lshr, ashr}(up @ shl(x: int(32), by @ sub(32, n)), by)
-    if one_use(up) && is_spare(n) && max_unsigned(n) < 32 && divergent(field)
-    => if field is ashr(_, _) then llvm.amdgcn.sbfe(x, 0, unmasked(n)) else llvm.amdgcn.ubfe(x, 0, unmasked(n))
+    field @ {lshr, ashr}(up @ shl(x: int(32), by @ sub(32, masked @ and(n, 31))), by)
+    if one_use(up) && one_use(masked) && divergent(field)
+    => if field is ashr(_, _) then llvm.amdgcn.sbfe(x, 0, n) else llvm.amdgcn.ubfe(x, 0, n)
 }
 
 /// A field of constant width at a variable offset needs no `& 31` on the offset. It saves 1.
 rule extract_variable_offset for amdgpu {
-    and(down @ lshr(x: int(32), at @ and(_, _)), const mask)
-    if one_use(down) && is_spare(at) && mask != 0 && mask != -1 && is_power_of_two(unsigned(mask) + 1)
-    if divergent(at)
-    => llvm.amdgcn.ubfe(x, unmasked(at), log2(unsigned(mask) + 1))
+    and(down @ lshr(x: int(32), masked @ and(at, 31)), const mask)
+    if mask != 0 && mask != -1 && is_power_of_two(unsigned(mask) + 1)
+    if one_use(down) && one_use(masked) && divergent(at)
+    => llvm.amdgcn.ubfe(x, at, log2(unsigned(mask) + 1))
+}
+
+/// An extract from the lowest bit takes the shift before it as its offset. It saves 1.
+rule extract_after_shift for amdgpu {
+    llvm.amdgcn.ubfe(down @ lshr(x: int(32), at), 0, n)
+    if one_use(down) && divergent(down)
+    => llvm.amdgcn.ubfe(x, at, n)
 }
 
 /// An extract needs no `& 31` on its offset. It saves 1.
 rule extract_unmasked_offset for amdgpu {
-    field @ llvm.amdgcn.{ubfe, sbfe}(_: int(32), at @ and(_, _), _)
-    if is_masked(at)
-    => field with { at: unmasked(at) }
+    field @ llvm.amdgcn.{ubfe, sbfe}(_: int(32), masked @ and(at, const mask), _)
+    if keeps_five_bits(mask)
+    => field with { masked: at }
 }
 
 /// An extract needs no `& 31` on its width. It saves 1.
 rule extract_unmasked_width for amdgpu {
-    field @ llvm.amdgcn.{ubfe, sbfe}(_: int(32), _, n @ and(_, _))
-    if is_masked(n)
-    => field with { n: unmasked(n) }
+    field @ llvm.amdgcn.{ubfe, sbfe}(_: int(32), _, masked @ and(n, const mask))
+    if keeps_five_bits(mask)
+    => field with { masked: n }
 }
 
 def is_narrow(x) = x is _: (int(8) | int(16))
