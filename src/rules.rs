@@ -12,6 +12,8 @@ use std::path::Path;
 
 /// The most bytes in a compiled file.
 const COMPILED_BYTES: u64 = 1 << 30;
+/// Enough of a rule file to tell that it is past the limit, even in UTF-16.
+const SOURCE_BYTES: u64 = 2 * limits::FILE_BYTES as u64 + 4;
 
 /// Rules that have no errors, with the text that messages about them point into.
 pub struct Loaded {
@@ -36,9 +38,8 @@ pub fn source(path: &Path, bytes: &[u8]) -> Source {
     }
 }
 
-/// Reads enough to tell that a file is past the limit, even in UTF-16.
 pub fn read_source(path: &Path) -> anyhow::Result<Source> {
-    Ok(source(path, &files::read(path, 2 * limits::FILE_BYTES as u64 + 4)?))
+    Ok(source(path, &files::read(path, SOURCE_BYTES)?))
 }
 
 impl Library for Files {
@@ -72,10 +73,13 @@ impl Files {
             let paths = files::under(name, &["pat"])?;
             anyhow::ensure!(!paths.is_empty(), "there are no .pat files in {}", name.display());
             return Ok((paths.iter().map(|path| read_source(path)).collect::<anyhow::Result<Vec<Source>>>()?, None));
-        } else if name.extension().is_none_or(|extension| extension != "patb") {
-            return Ok((vec![read_source(name)?], None));
         }
-        let read = compiled::read(&files::read(name, COMPILED_BYTES)?);
+        let is_named_compiled = name.extension().is_some_and(|extension| extension == "patb");
+        let bytes = files::read(name, if is_named_compiled { COMPILED_BYTES } else { SOURCE_BYTES })?;
+        if !is_named_compiled && !bytes.starts_with(compiled::MAGIC) {
+            return Ok((vec![source(name, &bytes)], None));
+        }
+        let read = compiled::read(&bytes);
         let (mut sources, rules) = read.with_context(|| format!("cannot load {}", name.display()))?;
         for (index, file) in sources.files.iter_mut().enumerate() {
             file.source.identity = format!("{}#{index}", name.display());

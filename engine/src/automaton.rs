@@ -1,7 +1,8 @@
 //! A trie of the rules' shapes. It proposes the rules that may match at an instruction; the matcher decides.
 //!
-//! A shape is a pattern's operations and constants in preorder, with a wildcard for anything else. Each order of
-//! commutative operands is a shape of its own. A bottom-up automaton was rejected: its states grow exponentially.
+//! A shape is a pattern's operations and constants in preorder, with a wildcard for anything else. The search tries
+//! both orders of commutative operands; spelling each order out makes the trie ten times the size, and slow to load.
+//! A bottom-up automaton was rejected too: its states grow exponentially.
 
 use crate::ir::{Function, Types, Value};
 use crate::semantics::sign_extend;
@@ -19,7 +20,7 @@ use std::ops::Range;
 /// The text of the compiled form, for telling one build's files from another's.
 pub const COMPILED_FORM: &str = include_str!("automaton.rs");
 
-/// The most shapes for each root operation of a rule. Past it, the deepest sub-patterns become wildcards.
+/// The most shapes and orders of operands for each root operation of a rule. Past it, the deepest sub-patterns become wildcards.
 const MOST_SHAPES: usize = 64;
 /// The deepest level of a pattern that the trie tests.
 const DEEPEST: u32 = 6;
@@ -111,14 +112,14 @@ impl Automaton {
         let edges = span(&self.first_edges, state);
         let Some(value) = search.pending.pop_if(|_| !edges.is_empty()) else { return };
         let (tests, node) = (&self.tests[edges.clone()], &function[value]);
-        let follow = |test: Test, search: &mut Search| {
-            let Ok(edge) = tests.binary_search(&test) else { return };
-            let depth = search.pending.len();
-            if let Test::Operation(op, _) = test {
-                let operands = function.operands(value);
-                search.pending.extend((0..arity(op)).rev().map(|index| operands.get(index).copied().unwrap_or(value)));
-            }
-            self.walk(edges.start + edge + 1, function, types, search);
+        let next = |test: Test| tests.binary_search(&test).ok().map(|edge| edges.start + edge + 1);
+        let follow =
+            |test: Test, search: &mut Search| next(test).map(|state| self.walk(state, function, types, search));
+        let enter = |state: usize, swapped: bool, search: &mut Search| {
+            let (depth, operands) = (search.pending.len(), function.operands(value));
+            let operand = |index: usize| operands.get(if swapped && index < 2 { 1 - index } else { index });
+            search.pending.extend((0..arity(node.op)).rev().map(|index| operand(index).copied().unwrap_or(value)));
+            self.walk(state, function, types, search);
             search.pending.truncate(depth);
         };
         search.tested.push(value);
@@ -145,12 +146,17 @@ impl Automaton {
                     follow(Test::Number(sign_extend(bits, width) as u32), search);
                 }
             } else {
-                tests.iter().filter(|test| matches!(test, Test::Number(_))).for_each(|&test| follow(test, search));
+                for &number in tests.iter().filter(|test| matches!(test, Test::Number(_))) {
+                    follow(number, search);
+                }
             }
         } else {
-            follow(Test::operation(node.op, None), search);
-            if node.predicate.is_some() {
-                follow(Test::operation(node.op, node.predicate), search);
+            let (any, commutes) = (next(Test::operation(node.op, None)), || node.op.is(Traits::COMMUTATIVE));
+            for (swapped, predicate) in [(false, node.predicate), (true, node.predicate.map(Predicate::swapped))] {
+                let exact = predicate.and_then(|_| next(Test::operation(node.op, predicate)));
+                for state in any.into_iter().chain(exact).filter(|_| !swapped || commutes()) {
+                    enter(state, swapped, search);
+                }
             }
         }
         search.tested.pop();
@@ -316,11 +322,6 @@ impl Builder {
             let operands = (0..arity(op)).rev();
             pending.extend(operands.map(|index| self.due(operation.operands.get(index), due.depth - 1)));
             self.extend(state, Test::operation(op, predicate), due, pending, rule);
-            if op.is(Traits::COMMUTATIVE) {
-                let top = pending.len() - 1;
-                pending.swap(top, top - 1);
-                self.extend(state, Test::operation(op, predicate.map(Predicate::swapped)), due, pending, rule);
-            }
             pending.truncate(base);
         }
     }
