@@ -162,9 +162,9 @@ bool parse_pass(StringRef name, ModulePassManager &passes, ArrayRef<PassBuilder:
     return false;
   SmallVector<StringRef> words;
   name.drop_back().split('<').second.split(words, ';', -1, false);
-  bool hints = !is_contained(words, "no-hints"), others = !is_contained(words, "hints");
+  bool hints = is_contained(words, "hints"), others = is_contained(words, "no-hints");
   erase_if(words, [](StringRef word) { return word == "hints" || word == "no-hints"; });
-  passes.addPass(PatcPass(std::make_shared<Rules>(words), hints, others));
+  passes.addPass(PatcPass(std::make_shared<Rules>(words), hints || !others, others || !hints));
   return true;
 }
 
