@@ -1,7 +1,7 @@
 //! What must be shown of one case: wherever the rule fires, its result refines the source.
 
 use super::attempt::Attempt;
-use super::graph::Value;
+use super::graph::{Origin, Value, refines};
 use super::run::Run;
 use super::search::{Found, Search, evaluate, guess};
 use super::term::{self, Assignment, FALSE, TRUE, Term};
@@ -29,6 +29,8 @@ pub struct Obligation {
     /// Flags that can only make the source poison.
     idle_flags: Assignment,
     powers: Vec<Term>,
+    /// For an access with other operands: whether those, or the code that makes them, are wrong.
+    has_wrong_operand: Option<Term>,
 }
 
 pub enum Finding {
@@ -36,6 +38,25 @@ pub enum Finding {
     Wrong(Assignment),
     Unmodelled(String),
     NoAnswer,
+}
+
+/// A load or a store whose operands are as good as the root's is as good as the root, whatever it accesses.
+fn has_wrong_operand(run: &mut Run, built: &[Value]) -> Option<Term> {
+    let (graph, plan) = (run.graph, run.plan);
+    let copy = plan.replacement.filter(|_| plan.values().count() == 1 && plan.promoted.is_none())?;
+    let new =
+        graph.instruction(copy).filter(|it| it.origin == Origin::Copied && matches!(it.op, Op::LOAD | Op::STORE))?;
+    let mut wrong = FALSE;
+    for &value in built.iter().filter(|&&value| value != copy) {
+        wrong = wrong | run.is_undefined(value) | Term::truth(!graph.instruction(value)?.effects().is_empty());
+        wrong = wrong | term::any(LICENCES.map(|flag| graph.instruction(value).map_or(FALSE, |it| it.flags.has(flag))));
+    }
+    for (&old, &new) in graph.operands(plan.root).iter().zip(&new.operands) {
+        (graph.ty(old) == graph.ty(new)).then_some(())?;
+        let (old, new) = (run.lanes(old, run.thread), run.lanes(new, run.thread));
+        wrong = wrong | !term::all(old.into_iter().zip(new).map(|(old, new)| refines(old, new)));
+    }
+    Some(wrong)
 }
 
 impl Obligation {
@@ -74,6 +95,7 @@ impl Obligation {
         );
 
         let mut fires = attempt.assumptions.all();
+        let has_wrong_operand = has_wrong_operand(run, &built);
         for &(name, is_made) in &attempt.promises {
             match attempt.setting.machine.promise(run, name, plan.root) {
                 Some(promised) => fires = fires & is_made.implies(promised),
@@ -103,7 +125,17 @@ impl Obligation {
             .collect();
         let likely = new.iter().map(|lane| lane.bits).collect();
         let (inexact, choices, powers) = (run.inexact.clone(), run.choices.clone(), term::variables(&attempt.powers));
-        Obligation { fires, source_is_undefined, faults, inexact, choices, likely, idle_flags, powers }
+        Obligation {
+            fires,
+            source_is_undefined,
+            faults,
+            inexact,
+            choices,
+            likely,
+            idle_flags,
+            powers,
+            has_wrong_operand,
+        }
     }
 
     fn is_wrong(&self) -> Term {
@@ -122,6 +154,11 @@ impl Obligation {
     }
 
     pub fn decide(&self, search: Search) -> Finding {
+        if let Some(wrong) = self.has_wrong_operand
+            && let Found::Never = search.find((self.fires & wrong).substitute(&self.idle_flags), &self.powers)
+        {
+            return Finding::Holds;
+        }
         let (wrong, inexact) =
             (self.is_wrong(), term::any(self.inexact.iter().map(|it| it.0)).substitute(&self.idle_flags));
         let model = match self.for_every_choice(wrong, search) {

@@ -77,8 +77,11 @@ impl<'a, 'b> Report<'a, 'b> {
             let name = sources.files[span.file as usize].source.text.get(span.range()).unwrap_or_default();
             let is_word =
                 !name.is_empty() && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+            let is_word = is_word
+                && attempt.setting.rule.arm.span.file == span.file
+                && attempt.setting.rule.arm.span.range().contains(&span.range().start);
             let is_root = matches!(thing, Thing::Value(value) if *value == report.run.plan.root);
-            if let Some(shown) = report.thing(thing, name).filter(|_| is_word && !is_root) {
+            if let Some(shown) = is_word.then(|| report.thing(thing, name)).flatten().filter(|_| !is_root) {
                 let line = format!("{name} = {shown}");
                 lines.extend((!lines.contains(&line)).then_some(line));
             }
@@ -115,8 +118,7 @@ impl<'a, 'b> Report<'a, 'b> {
     fn thing(&mut self, thing: &Thing, name: &str) -> Option<String> {
         Some(match thing {
             Thing::Value(value) => {
-                let is_word = name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
-                if is_word && !name.starts_with('_') && !name.is_empty() && !self.names.iter().any(|it| it.1 == name) {
+                if !name.starts_with('_') && !self.names.iter().any(|it| it.1 == name) {
                     self.names.push((self.run.graph.resolve(*value), name.to_owned()));
                 }
                 self.value(*value)

@@ -45,14 +45,15 @@ fn without(formula: Term, parts: &[Term]) -> Term {
     formula.substitute(&parts.iter().map(|&part| (part, Term::fresh(part.width()))).collect())
 }
 
-/// Whether wide sums are compared, and little is done to their bits. A circuit is a poor way to see that.
+/// Whether wide numbers are added and compared, and little is done to their bits. A circuit is a poor way to see that.
 fn is_about_sums(parts: &[Term]) -> bool {
     let count = |wanted: fn(Binary) -> bool| {
         let is_wide = |part: &&Term| matches!(part.kind(), Kind::Binary(op, a, b) if a.width() >= 32 && wanted(op) && (b.known().is_none() || op == Binary::Mul));
         parts.iter().filter(is_wide).count()
     };
     let sums = count(|op| matches!(op, Binary::Add | Binary::Sub | Binary::Mul));
-    sums >= 4 && count(|op| matches!(op, Binary::And | Binary::Or | Binary::Xor)) <= sums
+    let bitwise = count(|op| matches!(op, Binary::And | Binary::Or | Binary::Xor));
+    sums >= 3 && bitwise <= sums || bitwise == 0 && count(|op| matches!(op, Binary::Below | Binary::SignedBelow)) >= 3
 }
 
 /// A formula that holds if this one does, where `a | b` is `a + b` less the shared bits, of which little is known.
@@ -140,18 +141,25 @@ impl Search<'_> {
                 Found::Model(model) if evaluate(formula, &model) != TRUE => Found::Unknown,
                 found => found,
             };
-        let ways: [&dyn Fn() -> Found; 8] = [
+        let test = parts.iter().find_map(|part| match part.kind() {
+            Kind::Choose(test, ..) if part.width() > SMALL && matches!(test.kind(), Kind::Variable(_)) => Some(test),
+            _ => None,
+        });
+        if let Some(test) = test.filter(|_| !has_floats && !adds && (multiplies || !amounts.is_empty())) {
+            return self.for_each(formula, test, &[FALSE, TRUE], &powers);
+        }
+        let ways: [&dyn Fn() -> Found; 9] = [
             &|| only_if(multiplies, &|| self.split(formula, outline, &powers, false)),
             &|| only_if(adds, &|| as_integers(Effort::Fair)),
+            &|| only_if(multiplies && amounts.is_empty(), &|| as_integers(Effort::Brief)),
             &|| only_if(!has_floats, &|| self.ask(formula, Method::Bits, Effort::Brief)),
             &|| only_if(!multiplies, &|| self.split(formula, outline, &powers, false)),
-            &|| only_if(multiplies || amounts.is_empty() && !has_floats, &|| as_integers(Effort::Fair)),
             &|| self.split(formula, outline, &amounts, true),
-            &|| only_if(!multiplies, &|| self.ask(formula, Method::Bits, Effort::Full)),
+            &|| only_if(!has_floats, &|| as_integers(Effort::Fair)),
+            &|| self.ask(formula, Method::Bits, Effort::Full),
             &|| only_if(!has_floats, &|| as_integers(Effort::Full)),
         ];
-        let last = || only_if(multiplies, &|| self.ask(formula, Method::Bits, Effort::Full));
-        ways.iter().map(|way| way()).find(|found| !matches!(found, Found::Unknown)).unwrap_or_else(last)
+        ways.iter().map(|way| way()).find(|found| !matches!(found, Found::Unknown)).unwrap_or(Found::Unknown)
     }
 
     /// Tries each value of a variable, if `outline` shows that one of them has few.
@@ -161,20 +169,23 @@ impl Search<'_> {
                 self.is_soon_refuted(outline & term::all(values.iter().map(|it| !variable.equals(it))))
             };
             let Some(values) = families(variable, are_amounts).into_iter().find(is_complete) else { continue };
-            let others = if are_amounts { &[] } else { variables };
-            for value in values {
-                match self.find(formula.substitute(&Assignment::from_iter([(variable, value)])), others) {
-                    Found::Never => {}
-                    Found::Model(mut model) => {
-                        model.insert(variable, value);
-                        return Found::Model(model);
-                    }
-                    Found::Unknown => return Found::Unknown,
-                }
-            }
-            return Found::Never;
+            return self.for_each(formula, variable, &values, if are_amounts { &[] } else { variables });
         }
         Found::Unknown
+    }
+
+    fn for_each(self, formula: Term, variable: Term, values: &[Term], powers: &[Term]) -> Found {
+        for &value in values {
+            match self.find(formula.substitute(&Assignment::from_iter([(variable, value)])), powers) {
+                Found::Never => {}
+                Found::Model(mut model) => {
+                    model.insert(variable, value);
+                    return Found::Model(model);
+                }
+                Found::Unknown => return Found::Unknown,
+            }
+        }
+        Found::Never
     }
 }
 

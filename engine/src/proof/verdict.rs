@@ -18,12 +18,13 @@ use rayon::prelude::*;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// How many ways of matching one rule are followed.
-const MOST_RUNS: usize = 60_000;
+/// The steps of evaluation that finding a rule's cases may take, in all and in one run. A trusted rule gets fewer.
+const STEPS: [usize; 2] = [20_000_000, 200_000];
+const STEPS_IF_TRUSTED: [usize; 2] = [60_000, 6_000];
 /// A rule that cannot be proved is only searched for a counterexample: in this many places, this far in each.
-const SAMPLES: u64 = 40;
-const RUNS_IN_A_SAMPLE: usize = 40;
-const MOST_SAMPLED_CASES: usize = 120;
+const SAMPLES: u64 = 30;
+const STEPS_IN_A_SAMPLE: usize = 6_000;
+const MOST_SAMPLED_CASES: usize = 40;
 /// After this many cases with no answer, the wider ones are not tried.
 const MOST_UNANSWERED: usize = 3;
 
@@ -124,8 +125,9 @@ fn only_annotates(program: &Program, arm: &Arm) -> bool {
 impl Prover<'_> {
     pub fn verdict(&self, rule: &Rule) -> Verdict {
         let words = Vocabulary::of(self.program, rule);
-        let setting = Setting { rule, defs: &self.program.defs, words: &words, machine: self.machine };
-        let Exploration { cases, mut lacking } = self.cases(setting);
+        let [all_steps, most_steps] = if rule.trusted.is_some() { STEPS_IF_TRUSTED } else { STEPS };
+        let setting = Setting { rule, defs: &self.program.defs, words: &words, machine: self.machine, most_steps };
+        let Exploration { cases, mut lacking } = self.cases(setting, all_steps);
         if only_annotates(self.program, &rule.arm) {
             let fires = !lacking.is_empty() || cases.iter().any(|case| self.may_fire(setting, case) != Some(false));
             return if fires { Verdict::Proved(vec!["it changes no value".to_owned()]) } else { never_fires() };
@@ -182,9 +184,12 @@ impl Prover<'_> {
         goes_on: impl Fn(usize, &Exploration) -> bool,
     ) -> bool {
         let mut universe = Universe::new(setting.words, self.machine);
-        for run in 1.. {
+        let mut steps = 0;
+        loop {
             let mut attempt = Attempt::new(setting, &mut universe, &mut trail, Some(self.search(true)));
-            match attempt.run().map(|plan| Case::new(&attempt, &plan)) {
+            let outcome = attempt.run().map(|plan| Case::new(&attempt, &plan));
+            steps += attempt.steps;
+            match outcome {
                 Ok((label, size)) => found.cases.push(Case { trail: trail.clone(), label, size }),
                 Err(Stop::Unmodelled(what)) => found.lacks(what),
                 Err(Stop::Abandon) => {}
@@ -194,24 +199,23 @@ impl Prover<'_> {
             }
             if !trail.advance() {
                 return true;
-            } else if !goes_on(run, found) {
-                break;
+            } else if !goes_on(steps, found) {
+                return false;
             }
         }
-        false
     }
 
     /// Every way that the rule can fire, narrowest first. If the model lacks something, a sample of them will do.
-    fn cases(&self, setting: Setting) -> Exploration {
+    fn cases(&self, setting: Setting, all_steps: usize) -> Exploration {
         let mut found = Exploration::default();
         let goes_on =
-            |run, found: &Exploration| run < if found.lacking.is_empty() { MOST_RUNS } else { RUNS_IN_A_SAMPLE };
+            |steps, found: &Exploration| steps < if found.lacking.is_empty() { all_steps } else { STEPS_IN_A_SAMPLE };
         if !self.explore(setting, Trail::default(), &mut found, goes_on) {
             if found.lacking.is_empty() {
-                found.lacks(format!("room for more than {MOST_RUNS} ways of matching"));
+                found.lacks("room for so many ways of matching".to_owned());
             }
             for seed in 1..=SAMPLES {
-                self.explore(setting, Trail::shuffled(seed), &mut found, |run, _| run < RUNS_IN_A_SAMPLE);
+                self.explore(setting, Trail::shuffled(seed), &mut found, |steps, _| steps < STEPS_IN_A_SAMPLE);
             }
         }
         if std::env::var_os("PATC_TRACE").is_some() {
@@ -219,7 +223,8 @@ impl Prover<'_> {
         }
         found.cases.sort_by_key(|case| case.size);
         if !found.lacking.is_empty() {
-            found.cases.truncate(MOST_SAMPLED_CASES);
+            let mut stride = (0..found.cases.len().div_ceil(MOST_SAMPLED_CASES)).cycle();
+            found.cases.retain(|_| stride.next() == Some(0));
         }
         found
     }

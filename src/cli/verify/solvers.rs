@@ -11,6 +11,8 @@ use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 use xxhash_rust::xxh3::xxh3_128;
 
+/// A solver that waits uses no processor time, so by the clock it gets this many times the limit.
+const PATIENCE: u32 = 30;
 /// What a solver is told to print when it has done all that it was asked.
 const DONE: &str = "patc-done";
 
@@ -23,17 +25,16 @@ fn command(method: Method) -> (&'static str, &'static [&'static str]) {
 }
 
 /// The commands that put a query, and those that then make the solver ready for another.
-fn dialogue(query: &Query, method: Method) -> (String, &'static str) {
-    let script = &query.script;
+fn dialogue(query: &Query, method: Method, limit: Duration) -> (String, &'static str) {
+    // The solver has a limit of its own, so that it ends even if this process is killed.
+    let (script, milliseconds) =
+        (&query.script, limit.saturating_mul(PATIENCE).as_millis().clamp(1000, i32::MAX as u128));
+    let tactic = if query.has_floats { "qffp" } else { "(then simplify solve-eqs bit-blast sat)" };
     match method {
-        Method::Bits if query.has_floats => (format!("(push)\n{script}(check-sat-using qffp)\n"), "(pop)\n"),
-        Method::Bits => {
-            let env = std::env::var("TACTIC").ok();
-            let tactic = "(then simplify propagate-values solve-eqs (using-params simplify :som true) max-bv-sharing bit-blast aig sat)";
-            let tactic = env.as_deref().unwrap_or(tactic);
-            (format!("(push)\n{script}(check-sat-using {tactic})\n"), "(pop)\n")
+        Method::Bits => (format!("(push)\n{script}(check-sat-using (try-for {tactic} {milliseconds}))\n"), "(pop)\n"),
+        Method::Integers => {
+            (format!("(set-option :tlimit-per {milliseconds})\n(set-logic ALL)\n{script}(check-sat)\n"), "(reset)\n")
         }
-        Method::Integers => (format!("(set-logic ALL)\n{script}(check-sat)\n"), "(reset)\n"),
     }
 }
 
@@ -78,8 +79,6 @@ impl Process {
 
     /// What it prints in reply, or `None` if it dies or runs past `limit`.
     fn exchange(&mut self, commands: String, limit: Duration) -> Option<String> {
-        /// A solver that waits uses no processor time, so it gets this many times the limit by the clock.
-        const PATIENCE: u32 = 30;
         let (started, used, mut reply) = (Instant::now(), self.processor_time(), String::new());
         self.input.send(format!("{commands}(echo \"{DONE}\")\n")).ok()?;
         loop {
@@ -100,7 +99,7 @@ impl Process {
 
     /// `None` if the process is of no further use.
     fn solve(&mut self, query: &Query, method: Method, limit: Duration) -> Option<Answer> {
-        let (question, clearing) = dialogue(query, method);
+        let (question, clearing) = dialogue(query, method, limit);
         // Anything else, such as an error about one command, makes the answer worthless.
         let answer = match self.exchange(question, limit)?.trim() {
             "unsat" => Answer::Unsatisfiable,

@@ -1,6 +1,6 @@
 //! Answers questions about a value, and makes up more of the input where the answer is still open.
 
-use super::{Attempt, Mode, OrAbandon, Stop, Tried};
+use super::{Attempt, Mode, OrAbandon, Stop, Thing, Tried};
 use crate::attempt::typing::{self, Instance};
 use crate::ir::{Function, Node, Type, TypeData};
 use crate::proof::graph::{Flagged, Form, Instruction, Origin, Value};
@@ -9,7 +9,7 @@ use crate::proof::universe::distinct;
 use crate::semantics::Bits;
 use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::Op;
-use patc_dsl::rules::{Literal, OperationPattern, Pattern, PatternKind};
+use patc_dsl::rules::OperationPattern;
 use patc_dsl::signature::Shape;
 
 /// How many operands are tried for a `..` that stands for any number.
@@ -202,15 +202,11 @@ impl<'r> Attempt<'r, '_> {
             _ if Flags::INBOUNDS.contains(flag) => inbounds,
             _ => Term::fresh(1),
         });
-        let predicate = match (op.family(), &pattern.predicate) {
-            (None, _) => None,
-            (Some(family), Some(Pattern { kind: PatternKind::Literal(Literal::Predicate(written)), .. }))
-                if self.is_assuming() =>
-            {
-                Some(family.predicate(written.word()).or_abandon()?)
-            }
-            (Some(family), _) => Some(self.pick(&family.predicates().collect::<Vec<_>>())?),
-        };
+        let mut predicates: Vec<_> = op.family().into_iter().flat_map(|family| family.predicates()).collect();
+        if let Some(wanted) = pattern.predicate.as_ref().filter(|_| self.is_assuming()) {
+            predicates.retain(|&predicate| self.admits(wanted, &Thing::Predicate(predicate)));
+        }
+        let predicate = op.family().map(|_| self.pick(&predicates)).transpose()?;
         let held = match op {
             Op::GETELEMENTPTR => Some(self.pick(&self.universe.elements.clone())?),
             Op::ALLOCA | Op::GLOBAL => Some(self.pick(&self.universe.objects.clone())?),
@@ -274,6 +270,9 @@ impl<'r> Attempt<'r, '_> {
                             .filter_map(|(lanes, lane)| instance.ty(&wanted.shape, Some(lanes), Some(lane), types));
                         fitting = distinct(made);
                         fitting.retain(|&ty| { instance }.bind(&wanted.shape, ty, types));
+                    }
+                    if let Some(operand) = pattern.operands.get(index).filter(|_| self.is_assuming()) {
+                        fitting.retain(|&ty| self.admits(operand, &Thing::Type(ty)));
                     }
                     self.pick(&fitting)?
                 }

@@ -85,6 +85,8 @@ pub struct Setting<'r> {
     pub defs: &'r [Def],
     pub words: &'r Vocabulary,
     pub machine: &'static dyn Machine,
+    /// In one run.
+    pub most_steps: usize,
 }
 
 pub struct Attempt<'r, 'a> {
@@ -121,7 +123,7 @@ pub struct Attempt<'r, 'a> {
     recursion: usize,
     /// How many instructions of the input such defs have had made up.
     unrolled: usize,
-    steps: u32,
+    pub steps: usize,
 }
 
 impl<'r, 'a> Attempt<'r, 'a> {
@@ -169,7 +171,9 @@ impl<'r, 'a> Attempt<'r, 'a> {
     }
 
     fn arm(&mut self, arm: &'r Arm) -> Tried<Plan> {
-        let ty = self.pick(&self.universe.values.clone())?;
+        let mut types = self.universe.values.clone();
+        types.retain(|&ty| self.admits(&arm.pattern, &Thing::Type(ty)));
+        let ty = self.pick(&types)?;
         let root = self.graph.input(ty);
         self.root = Some(root);
         self.insist(Mode::Assume, |it| {
@@ -218,6 +222,9 @@ impl<'r, 'a> Attempt<'r, 'a> {
 
     /// Ends the run if a solver shows that no input gets here.
     fn require_possible(&mut self) -> Tried<()> {
+        /// About as long as a query takes.
+        const STEPS: usize = 200;
+        self.steps += STEPS;
         let search = self.search.filter(|_| self.choices >= self.untested && self.guard == TRUE);
         search.is_none_or(|search| search.may_hold(self.assumptions.all())).or_abandon()
     }
@@ -314,10 +321,12 @@ impl<'r, 'a> Attempt<'r, 'a> {
     }
 
     fn step(&mut self) -> Tried<()> {
-        /// Far fewer than the engine allows, as a rule has thousands of runs.
-        const STEPS: u32 = 200_000;
         self.steps += 1;
-        if self.steps > STEPS { Err(Stop::Unmodelled("so many steps of evaluation".to_owned())) } else { Ok(()) }
+        if self.steps > self.setting.most_steps {
+            Err(Stop::Unmodelled("room for so many steps of evaluation".to_owned()))
+        } else {
+            Ok(())
+        }
     }
 
     fn slot(&self, slot: Slot) -> &Thing<'r> {

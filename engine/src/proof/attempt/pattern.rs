@@ -1,8 +1,9 @@
 //! Matches a pattern.
 
 use super::{Attempt, Mode, Next, Stop, Thing, Tried};
+use crate::attempt::typing::Instance;
 use crate::ir::{Type, TypeData};
-use crate::proof::graph::{Instruction, Origin, Value};
+use crate::proof::graph::{Form, Instruction, Origin, Value};
 use crate::proof::number::Bounded;
 use crate::proof::term::{FALSE, Term};
 use crate::semantics::{Bits, float_from_digits};
@@ -92,6 +93,33 @@ impl<'r, 'a> Attempt<'r, 'a> {
         self.given(holds, next)
     }
 
+    /// False only if a pattern cannot match a predicate, a type, or any value of that type.
+    /// It spares the runs that would make such a choice only to fail.
+    pub(super) fn admits(&self, pattern: &Pattern, subject: &Thing) -> bool {
+        let types = &self.universe.types;
+        match (&pattern.kind, subject) {
+            (PatternKind::Both(pair), _) => pair.iter().all(|part| self.admits(part, subject)),
+            (PatternKind::Either(pair), _) => pair.iter().any(|part| self.admits(part, subject)),
+            (PatternKind::Typed(ty), _) => self.admits(ty, subject),
+            (PatternKind::Same(slot), _) => match (self.slot(*slot), subject) {
+                (Thing::Value(value), Thing::Type(ty)) => types.split(self.graph.ty(*value)).1 == types.split(*ty).1,
+                (Thing::Type(bound), Thing::Type(ty)) => bound == ty,
+                (Thing::Predicate(bound), Thing::Predicate(predicate)) => bound.word() == predicate.word(),
+                _ => true,
+            },
+            (PatternKind::Literal(Literal::Predicate(written)), Thing::Predicate(it)) => written.word() == it.word(),
+            (PatternKind::Literal(Literal::Integer(written)), Thing::Number(it)) => it.known() == Some(written),
+            (PatternKind::LanesOf(scalar), Thing::Type(ty)) => types.lane(*ty) == Some(*scalar),
+            (PatternKind::Constructor(builtin, patterns), Thing::Type(ty)) => self
+                .parts_of(*builtin, *ty)
+                .is_some_and(|things| patterns.iter().zip(&things).all(|it| self.admits(it.0, it.1))),
+            (PatternKind::Operation(operation), Thing::Type(ty)) => {
+                operation.ops.iter().any(|op| Instance::default().bind(&op.signature().result, *ty, types))
+            }
+            _ => true,
+        }
+    }
+
     fn all_match(&mut self, parts: &[Part<'r>], next: Next<'_, 'r, 'a>) -> Tried<Term> {
         let Some(((pattern, thing, at), rest)) = parts.split_first() else { return next(self) };
         self.matches(pattern, thing, *at, &mut |it| it.all_match(rest, next))
@@ -111,7 +139,7 @@ impl<'r, 'a> Attempt<'r, 'a> {
             _ => None,
         };
         let Some((wanted, width)) = wanted.zip(types.width(ty)) else { return Ok(FALSE) };
-        let wanted = self.graph.add(ty, crate::proof::graph::Form::Constant(Term::literal(width, wanted)));
+        let wanted = self.graph.add(ty, Form::Constant(Term::literal(width, wanted)));
         self.same(wanted, value)
     }
 
@@ -134,7 +162,7 @@ impl<'r, 'a> Attempt<'r, 'a> {
         at: At,
         next: Next<'_, 'r, 'a>,
     ) -> Tried<Term> {
-        if let (crate::proof::graph::Form::Address(_), true) = (self.graph.form(value), self.mode != Mode::Peek) {
+        if let (Form::Address(_), true) = (self.graph.form(value), self.mode != Mode::Peek) {
             return Err(Stop::Unmodelled("a pointer seen both as an address and as an instruction".to_owned()));
         }
         let made_to_suit = self.is_input(value) && self.reveal_instruction(value, pattern)? && self.is_assuming();

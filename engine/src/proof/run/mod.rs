@@ -261,6 +261,15 @@ impl<'a> Run<'a> {
     pub(super) fn promised(&mut self) -> Term {
         let (threads, mut all) = (self.threads.clone(), TRUE);
         for &(value, claim, answer) in self.claims {
+            // An analysis says the same of one value under two names.
+            if let Claim::Is(other) = claim {
+                let (claims, graph) = (self.claims, self.graph);
+                let about = |value: Value| claims.iter().filter(move |it| graph.resolve(it.0) == graph.resolve(value));
+                let pairs = about(value).flat_map(|left| {
+                    about(other).filter(|right| right.1 == left.1).map(|right| left.2.equals(&right.2))
+                });
+                all = all & answer.implies(term::all(pairs));
+            }
             for &thread in &threads {
                 let kept = self.is_kept(value, claim, answer, thread);
                 all = all & if thread == self.thread { kept } else { self.is_active(thread).implies(kept) };
