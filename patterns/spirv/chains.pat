@@ -16,8 +16,11 @@ rule structure_access for spirv trusted "the chain has the same address; the pro
 /// An access's alignment says what the analyses cannot: that the low bits of its offset are zero.
 rule align_offset for spirv trusted "a misaligned access is undefined; the prover has no memory" {
     root @ access(p @ address(base, offset), T)
-    let unit = alignment_after(alignment_after(alignment(root), store_size(T)), size_of(declared_type(base)))
-    if !multiple_of(offset, unit) && unsigned(known_one(offset)) % unit == 0 && !is_access_chain(p, T)
+    let useful = max(4, size_of(element_type(declared_type(base))))
+    let unit =
+        alignment_after(alignment_after(min(alignment(root), useful), store_size(T)), size_of(declared_type(base)))
+    if !multiple_of(offset, unit) && unsigned(known_one(offset)) % unit == 0
+    if !(p is select(..)) && !is_access_chain(p, T)
     => root with { p: getelementptr[inbounds, array(unit, i8)](base, ashr(offset, log2(unit))) }
 }
 

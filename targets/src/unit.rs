@@ -29,6 +29,12 @@ pub enum Emit {
     Object,
 }
 
+impl Emit {
+    fn is_code(self) -> bool {
+        matches!(self, Emit::Assembly | Emit::Object)
+    }
+}
+
 /// What a module is to become.
 #[derive(Clone, Copy, Default)]
 pub struct Request<'a> {
@@ -65,9 +71,9 @@ impl<'c> Unit<'c> {
     pub fn read(context: &'c Context, bytes: Vec<u8>, name: &str, request: Request<'c>) -> anyhow::Result<Unit<'c>> {
         stage("reading the input");
         request.triple.map(machine::check_triple).transpose()?;
-        let generates_code = matches!(request.emit, Emit::Assembly | Emit::Object);
         let fallback = if request.cpu.is_some_and(|cpu| cpu.starts_with("gfx")) { AMDGPU_TRIPLE } else { "" };
-        let module = parse(context, bytes, name, [request.triple.unwrap_or_default(), fallback], generates_code)?;
+        let module =
+            parse(context, bytes, name, [request.triple.unwrap_or_default(), fallback], request.emit.is_code())?;
         let triple = module.get_triple().as_str().to_string_lossy().into_owned();
         request.cpu.map(|cpu| machine::check_cpu(&triple, cpu)).transpose()?;
         Ok(Unit { module, triple, request, unverified: Vec::new(), is_prepared: false })
@@ -78,12 +84,17 @@ impl<'c> Unit<'c> {
     }
 
     pub fn rewrite(&mut self, job: &Job) -> anyhow::Result<Report> {
-        if self.is_shader() && builds_access_chains(job) { self.legalise(job) } else { self.apply_rules(job) }
+        if !self.is_shader() || !builds_access_chains(job) {
+            return self.apply_rules(job);
+        }
+        self.prepare()?;
+        // With a limit, IR is wanted as the rules left it, legal or not.
+        self.is_prepared = job.options.limit.is_none() || self.request.emit.is_code();
+        spirv::with_narrow_offsets(edit::Module::new(&self.module), || self.legalise(job))
     }
 
     /// Alternates the rules with the SPIR-V back end's branching, until neither has more to do.
     fn legalise(&mut self, job: &Job) -> anyhow::Result<Report> {
-        self.prepare()?;
         let mut report = self.apply_rules(job)?;
         let fired = |report: &Report| report.fires.iter().sum::<u64>();
         for _ in 0..spirv::MOST_ROUNDS {
@@ -130,12 +141,15 @@ impl<'c> Unit<'c> {
 
     fn target_machine(&self) -> anyhow::Result<TargetMachine> {
         let named = definitions(&self.module).into_iter().filter_map(|function| function.attribute("target-cpu"));
-        for cpu in named.filter(|cpu| !cpu.is_empty()).collect::<BTreeSet<String>>() {
-            machine::check_cpu(&self.triple, &cpu).context("a function's \"target-cpu\" is wrong")?;
+        let named: BTreeSet<String> = named.filter(|cpu| !cpu.is_empty()).collect();
+        for cpu in &named {
+            machine::check_cpu(&self.triple, cpu).context("a function's \"target-cpu\" is wrong")?;
         }
+        // An object's header names one CPU, whatever its functions say.
+        let cpu = self.request.cpu.or(named.first().filter(|_| named.len() == 1).map(String::as_str));
         // Each optimising pass of the code generator undoes a shader's access chains.
         let level = if self.is_shader() { OptimizationLevel::None } else { OptimizationLevel::Aggressive };
-        machine::target_machine(&self.triple, self.request.cpu.unwrap_or_default(), level)
+        machine::target_machine(&self.triple, cpu.unwrap_or_default(), level)
     }
 
     /// Runs a pipeline as `opt -passes=` would.
@@ -167,8 +181,7 @@ impl<'c> Unit<'c> {
 
     pub fn emit(&mut self) -> anyhow::Result<Vec<u8>> {
         self.verify_changes()?;
-        let generates_code = matches!(self.request.emit, Emit::Assembly | Emit::Object);
-        if self.is_shader() && generates_code && !self.is_prepared {
+        if self.is_shader() && self.request.emit.is_code() && !self.is_prepared {
             self.prepare()?;
         }
         if std::mem::take(&mut self.is_prepared) {

@@ -2,7 +2,7 @@
 
 use super::pointers::{access, objects};
 use super::space;
-use crate::llvm::edit::{Module, Opcode, Value};
+use crate::llvm::edit::{Comparison, Module, Opcode, Update, Value};
 
 fn is_update(instruction: Value) -> bool {
     instruction.is(Opcode::LLVMAtomicRMW) || instruction.is(Opcode::LLVMAtomicCmpXchg)
@@ -26,7 +26,30 @@ pub fn lower_private(module: Module) {
 pub fn use_updates(module: Module) {
     let is_integer = |it: Value| access(it).is_some_and(|(_, ty)| ty.width().is_some());
     for (old, _) in accesses(module).filter(|&(it, _)| !is_update(it) && it.is_atomic() && is_integer(it)) {
-        let update = old.as_update();
-        if old.is(Opcode::LLVMLoad) { old.replace_with(update) } else { old.erase() }
+        if old.is(Opcode::LLVMLoad) {
+            old.replace_with(old.as_update(Update::LLVMAtomicRMWBinOpOr, old.operand(0), old.ty().zero()));
+        } else {
+            old.as_update(Update::LLVMAtomicRMWBinOpXchg, old.operand(1), old.operand(0));
+            old.erase();
+        }
+    }
+}
+
+/// LLVM's code generator takes the pointer of a `cmpxchg` to be to the pair that it gives. So each becomes an exchange
+/// of `new - expected` with the scope of one thread, which nothing else is left with, until the binary is mended.
+pub fn disguise_swaps(module: Module) {
+    for (old, pointer) in accesses(module).filter(|&(it, _)| is_update(it)) {
+        if old.is_single_threaded() {
+            old.set_single_threaded(false);
+        }
+        if old.is(Opcode::LLVMAtomicCmpXchg) {
+            let [expected, new] = [1, 2].map(|at| old.compute("freeze", &[old.operand(at)]));
+            let found = old.as_update(Update::LLVMAtomicRMWBinOpXchg, pointer, old.compute("sub", &[new, expected]));
+            found.set_single_threaded(true);
+            let members = (0..).zip([found, old.compare(Comparison::LLVMIntEQ, found, expected)]);
+            let insert =
+                |pair, (at, member)| old.build("insertvalue", old.ty(), &[pair, member, module.int(32).number(at)]);
+            old.replace_with(members.fold(old.ty().poison(), insert));
+        }
     }
 }

@@ -29,8 +29,11 @@ fn vulkan_semantics(opcode: Op, written: Semantics, is_failure: bool) -> Semanti
 impl Binary {
     pub fn new(bytes: &[u8]) -> anyhow::Result<Binary> {
         let mut binary = Binary(rspirv::dr::load_bytes(bytes).context("LLVM wrote SPIR-V that cannot be read")?);
-        binary.mend_synchronisation().context("LLVM wrote an atomic or a barrier that cannot be read")?;
-        binary.mend_pointer_casts()?;
+        binary
+            .restore_swaps()
+            .and_then(|()| binary.mend_synchronisation())
+            .context("LLVM wrote an atomic or a barrier that cannot be read")?;
+        binary.check_pointers()?;
         binary.remove_unused();
         let imports = binary.0.ext_inst_imports.iter().flat_map(|import| &import.operands);
         if imports.into_iter().any(|name| *name == Operand::from("OpenCL.std")) {
@@ -45,16 +48,21 @@ impl Binary {
         self.0.capabilities.iter().any(|declared| declared.operands == [Operand::Capability(capability)])
     }
 
-    fn mend_synchronisation(&mut self) -> Option<()> {
-        let (module, mut added) = (&mut self.0, Vec::new());
-        let number = |constant: &Instruction| match (constant.class.opcode, constant.operands.as_slice()) {
-            (Op::ConstantNull, _) => Some((constant.result_id?, (constant.result_type?, 0))),
-            (Op::Constant, &[Operand::LiteralBit32(number)]) => {
-                Some((constant.result_id?, (constant.result_type?, number)))
-            }
-            _ => None,
+    /// The type and the bits of each 32-bit constant.
+    fn numbers(&self) -> FxHashMap<Word, (Word, u32)> {
+        let number = |constant: &Instruction| {
+            let bits = match (constant.class.opcode, constant.operands.as_slice()) {
+                (Op::ConstantNull, _) => 0,
+                (Op::Constant, &[Operand::LiteralBit32(bits)]) => bits,
+                _ => return None,
+            };
+            Some((constant.result_id?, (constant.result_type?, bits)))
         };
-        let numbers: FxHashMap<Word, (Word, u32)> = module.types_global_values.iter().filter_map(number).collect();
+        self.0.types_global_values.iter().filter_map(number).collect()
+    }
+
+    fn mend_synchronisation(&mut self) -> Option<()> {
+        let (numbers, module, mut added) = (self.numbers(), &mut self.0, Vec::new());
         let (mut bound, mut ids) = (module.header.as_ref()?.bound, FxHashMap::default());
         let mut constant = |ty: Word, number: u32| {
             *ids.entry((ty, number)).or_insert_with(|| {
@@ -64,26 +72,24 @@ impl Binary {
             })
         };
         for instruction in code(module) {
-            let semantics = |operand: &Operand| match operand {
-                Operand::IdMemorySemantics(id) => Some(numbers.get(id)?.1),
-                _ => None,
-            };
-            // A compare-and-swap has two, and success must order all that failure does.
+            // The second semantics of a compare-and-swap are for its failure.
             let (opcode, mut is_failure) = (instruction.class.opcode, false);
-            let strongest = instruction.operands.iter().filter_map(semantics).fold(0, |all, bits| all | bits);
             for operand in &mut instruction.operands {
                 match operand {
                     Operand::IdMemorySemantics(id) => {
-                        let (ty, own) = *numbers.get(id)?;
-                        let written = Semantics::from_bits_truncate(if is_failure { own } else { strongest });
-                        *id = constant(ty, vulkan_semantics(opcode, written, is_failure).bits());
+                        let (ty, written) = *numbers.get(id)?;
+                        *id = constant(
+                            ty,
+                            vulkan_semantics(opcode, Semantics::from_bits_truncate(written), is_failure).bits(),
+                        );
                         is_failure = true;
                     }
-                    Operand::IdScope(id) => match numbers.get(id).map(|&(ty, scope)| (ty, Scope::from_u32(scope))) {
-                        Some((ty, Some(Scope::CrossDevice))) => *id = constant(ty, Scope::Device as u32),
-                        Some((ty, Some(Scope::Invocation))) => *id = constant(ty, Scope::Workgroup as u32),
-                        _ => {}
-                    },
+                    Operand::IdScope(id)
+                        if let Some(&(ty, scope)) = numbers.get(id)
+                            && matches!(Scope::from_u32(scope), Some(Scope::CrossDevice | Scope::Invocation)) =>
+                    {
+                        *id = constant(ty, Scope::Device as u32);
+                    }
                     _ => {}
                 }
             }
@@ -93,29 +99,35 @@ impl Binary {
         Some(())
     }
 
-    /// LLVM casts the pointer of a compare-and-swap to its own type. Any other cast or merge of pointers is invalid.
-    fn mend_pointer_casts(&mut self) -> anyhow::Result<()> {
-        let pointer_types = self.0.types_global_values.iter().filter(|ty| ty.class.opcode == Op::TypePointer);
-        let pointer_types: FxHashSet<Word> = pointer_types.filter_map(|ty| ty.result_id).collect();
-        let types: FxHashMap<Word, Word> =
-            self.0.all_inst_iter().filter_map(|it| it.result_id.zip(it.result_type)).collect();
-        for instruction in code(&mut self.0) {
-            let Some(ty) = instruction.result_type.filter(|ty| pointer_types.contains(ty)) else { continue };
-            let source = instruction.operands.first().and_then(|source| types.get(&source.id_ref_any()?));
-            match instruction.class.opcode {
-                Op::Bitcast | Op::CopyObject if source == Some(&ty) => {
-                    *instruction =
-                        Instruction::new(Op::CopyObject, Some(ty), instruction.result_id, instruction.operands.clone());
-                }
-                Op::Variable
-                | Op::AccessChain
-                | Op::InBoundsAccessChain
-                | Op::FunctionParameter
-                | Op::ImageTexelPointer => {}
-                _ => bail!("LLVM made a pointer with `Op{}`, which Vulkan forbids", instruction.class.opname),
+    /// Makes a compare-and-swap of each exchange that stands for one. See [`super::atomics::disguise_swaps`].
+    fn restore_swaps(&mut self) -> Option<()> {
+        let numbers = self.numbers();
+        let differences = code(&mut self.0).filter(|it| it.class.opcode == Op::ISub);
+        let differences: FxHashMap<Option<Word>, Vec<Operand>> =
+            differences.map(|it| (it.result_id, it.operands.clone())).collect();
+        for exchange in code(&mut self.0).filter(|it| it.class.opcode == Op::AtomicExchange) {
+            let [pointer, scope, semantics, value] = exchange.operands.as_slice() else { return None };
+            if numbers.get(&scope.id_ref_any()?)?.1 == Scope::Invocation as u32 {
+                let first = [pointer, scope, semantics, semantics].map(Operand::clone);
+                let operands = [first.as_slice(), differences.get(&value.id_ref_any())?].concat();
+                *exchange =
+                    Instruction::new(Op::AtomicCompareExchange, exchange.result_type, exchange.result_id, operands);
             }
         }
-        Ok(())
+        Some(())
+    }
+
+    /// Fails if LLVM made a pointer in any other way than as a variable or a chain.
+    fn check_pointers(&self) -> anyhow::Result<()> {
+        let pointer_types = self.0.types_global_values.iter().filter(|ty| ty.class.opcode == Op::TypePointer);
+        let pointer_types: FxHashSet<Word> = pointer_types.filter_map(|ty| ty.result_id).collect();
+        let allowed = [Op::Variable, Op::AccessChain, Op::InBoundsAccessChain, Op::CopyObject, Op::FunctionParameter];
+        let code = self.0.functions.iter().flat_map(|function| function.all_inst_iter());
+        let mut pointers = code.filter(|it| it.result_type.is_some_and(|ty| pointer_types.contains(&ty)));
+        match pointers.find(|it| !allowed.contains(&it.class.opcode)) {
+            Some(other) => bail!("LLVM made a pointer with `Op{}`, which Vulkan forbids", other.class.opname),
+            None => Ok(()),
+        }
     }
 
     /// LLVM declares a variable for the name of each resource, and with it a capability that a device may lack.

@@ -39,6 +39,8 @@ pub fn inline_all(module: Module, passes: Passes) -> anyhow::Result<()> {
     for global in module.globals() {
         if ["llvm.used", "llvm.compiler.used"].contains(&&*global.name()) {
             global.erase_global();
+        } else if is_shader && global.has_body() && !global.name().starts_with("llvm.") {
+            global.make_internal();
         }
     }
     passes("always-inline,globaldce,function(lower-expect,lower-constant-intrinsics,unreachableblockelim)")

@@ -13,6 +13,12 @@ use Opcode::*;
 /// The most faults that are described, since printing an instruction takes as long as printing its function.
 const MOST_FAULTS: usize = 20;
 
+/// The generic intrinsics that LLVM's code generator has for Vulkan, and the families that it has whole.
+const INTRINSICS: &str = "abs acos asin atan atan2 bitreverse ceil cos cosh ctpop exp exp2 experimental.convergence \
+    fabs floor fma fmuladd is.fpclass log log10 log2 maximum maxnum minimum minnum nearbyint pow rint roundeven scmp \
+    sin sinh smax smin spv sqrt tan tanh trap trunc uadd.with.overflow ucmp umax umin \
+    umul.with.overflow usub.with.overflow";
+
 /// Nothing, or why an instruction cannot be compiled.
 type Verdict = Result<(), &'static str>;
 
@@ -36,7 +42,7 @@ fn expressible(instruction: Value, is_shader: bool) -> Verdict {
             Err("an address is used as data, but a logical pointer has no numeric value")
         }
         Some(LLVMIntToPtr) => Err("a number is used as an address, but a logical pointer must come from a variable"),
-        Some(LLVMLoad) if is_reference(instruction.ty()) => {
+        Some(LLVMLoad | LLVMAtomicRMW | LLVMAtomicCmpXchg) if is_reference(instruction.ty()) => {
             Err("a pointer or a resource is read from memory, so the variable that it names is unknown")
         }
         Some(LLVMStore) if is_reference(instruction.operand(0).ty()) => {
@@ -148,7 +154,14 @@ fn use_of_references(instruction: Value) -> Verdict {
     }
 }
 
-fn types(instruction: Value) -> Verdict {
+fn operation(instruction: Value) -> Verdict {
+    if let Some(name) = instruction.callee().map(|callee| callee.name() + ".").filter(|name| name.starts_with("llvm."))
+    {
+        let is_known = INTRINSICS.split(' ').any(|known| name.starts_with(&format!("llvm.{known}.")));
+        require(is_known, "LLVM's code generator does not have this intrinsic for Vulkan")?;
+    }
+    let is_known = !instruction.is(LLVMAtomicRMW) || instruction.is_integer_update();
+    require(is_known, "Vulkan has this atomic operation only through an extension, or not at all")?;
     let mut all = instruction.operands().into_iter().chain([instruction]).map(Value::ty);
     require(!all.any(|ty| ty.contains(&is_missing_type)), "SPIR-V lacks this type, and the operation cannot be split")?;
     let merges = instruction.is(LLVMPHI) || instruction.is(LLVMSelect);
@@ -159,7 +172,7 @@ fn types(instruction: Value) -> Verdict {
 pub fn form(module: Module) -> anyhow::Result<()> {
     let (instructions, is_shader) = (module.instructions(), has_entry_point(module));
     let kinds: [&dyn Fn(Value) -> Verdict; 4] =
-        [&|it| expressible(it, is_shader), &|it| chain(module, it, is_shader), &use_of_references, &types];
+        [&|it| expressible(it, is_shader), &|it| chain(module, it, is_shader), &use_of_references, &operation];
     for judge in kinds {
         let faults = instructions.iter().filter_map(|&it| judge(it).err().map(|why| format!("{why}\n  {}", it.site())));
         let faults: Vec<String> = faults.take(MOST_FAULTS).collect();

@@ -101,10 +101,11 @@ impl Separator {
         let has = |opcode| ancestry.iter().any(|value| value.is(opcode));
         let is_everywhere =
             |object: &Value| !object.is_instruction() || object.block() == user.block().function().entry();
-        let is_plain = !has(Opcode::LLVMPHI) && !has(Opcode::LLVMSelect) && !has(Opcode::LLVMFreeze);
-        if is_plain && (access(user).is_some() || user.is(Opcode::LLVMCall))
-            || has(Opcode::LLVMPHI) && objects.len() > 1 && !objects.iter().all(is_everywhere)
-        {
+        let is_merged = has(Opcode::LLVMPHI) || has(Opcode::LLVMSelect);
+        let is_compared = access(user).is_none() && !user.is(Opcode::LLVMCall);
+        let is_in_buffer = objects.iter().any(|object| object.ty().space().is_none());
+        let is_needed = objects.len() > 1 || has(Opcode::LLVMFreeze) || is_in_buffer && (is_merged || is_compared);
+        if !is_needed || has(Opcode::LLVMPHI) && objects.len() > 1 && !objects.iter().all(is_everywhere) {
             return None;
         }
         let (&last, others) = objects.split_last()?;
@@ -159,6 +160,11 @@ pub fn branch(module: Module) -> bool {
             user.set_operand(index, arms[1 - never]);
             pending.push(user);
             continue;
+        }
+        // The rules have drawn what they can from its alignment. Doing so again would undo their choice of member.
+        if (user.is(Opcode::LLVMLoad) || user.is(Opcode::LLVMStore)) && !user.is_atomic() && objects(choice).len() == 1
+        {
+            user.set_alignment(1);
         }
         let (before, after) = (user.block(), user.split_block());
         let sides = arms.map(|arm| {

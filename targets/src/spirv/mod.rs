@@ -29,9 +29,6 @@ mod space {
     pub const PRIVATE: u32 = 10;
 }
 
-/// Added to the layout while the rules run. No variable has 2³¹ bytes, and a 64-bit offset needs a device feature.
-const NARROW_OFFSETS: &str = "-p:64:64:64:32";
-
 /// Each round of the rules settles a level of nested structs. What is left after these, the check reports.
 pub const MOST_ROUNDS: usize = 64;
 
@@ -52,9 +49,16 @@ pub fn prepare(module: Module, passes: Passes) -> anyhow::Result<()> {
     atomics::lower_private(module);
     copies::make_loops(module);
     choices::separate_variables(module);
-    passes("function(adce)")?;
-    module.set_layout(&(module.layout() + NARROW_OFFSETS));
-    Ok(())
+    passes("function(adce)")
+}
+
+/// Runs `rules` with 32-bit offsets. No variable has 2³¹ bytes, and a 64-bit offset would need a device feature.
+pub fn with_narrow_offsets<T>(module: Module, rules: impl FnOnce() -> T) -> T {
+    let layout = module.layout();
+    module.set_layout(&format!("{layout}-p:64:64:64:32"));
+    let result = rules();
+    module.set_layout(&layout);
+    result
 }
 
 /// Branches on the choices that a round of rules has left. If there were any, the rules have more to do.
@@ -62,7 +66,6 @@ pub use choices::branch;
 
 /// Puts the module in the exact form that LLVM's code generator needs, or says why that cannot be done.
 pub fn finish(module: Module, passes: Passes) -> anyhow::Result<()> {
-    module.set_layout(module.layout().trim_end_matches(NARROW_OFFSETS));
     aggregates::take_apart(module);
     vectors::scalarise_odd(module, passes)?;
     passes("function(lower-switch,adce)")?;
@@ -71,6 +74,9 @@ pub fn finish(module: Module, passes: Passes) -> anyhow::Result<()> {
     pointers::move_to_uses(module);
     passes("function(adce),globaldce")?;
     check::form(module)?;
+    atomics::disguise_swaps(module);
+    aggregates::take_apart(module);
+    widths::separate_casts(module);
     resources::name_bindings(module);
     structure_control_flow(module, passes)
 }
@@ -79,5 +85,5 @@ pub fn finish(module: Module, passes: Passes) -> anyhow::Result<()> {
 fn structure_control_flow(module: Module, passes: Passes) -> anyhow::Result<()> {
     let ends = module.instructions().into_iter().filter(|end| end.is(Opcode::LLVMUnreachable));
     ends.map(Value::block).for_each(|block| block.return_poison());
-    passes("function(mergereturn,fix-irreducible,unify-loop-exits,structurizecfg),globaldce,verify")
+    passes("function(adce,mergereturn,fix-irreducible,unify-loop-exits,structurizecfg),globaldce,verify")
 }

@@ -5,7 +5,7 @@ use super::space;
 use crate::llvm::edit::{Module, Opcode, Shape, Type, Value};
 use rustc_hash::FxHashMap;
 
-const FROM_BINDING: &str = "llvm.spv.resource.handlefrom";
+pub const FROM_BINDING: &str = "llvm.spv.resource.handlefrom";
 /// The operands of such a call that say which element of an array of resources it is, and what that is called.
 const INDEX: usize = 3;
 const NAME: usize = 4;

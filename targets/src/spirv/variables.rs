@@ -2,6 +2,7 @@
 
 use super::calls::has_entry_point;
 use super::pointers::{ancestry, is_reference};
+use super::resources::FROM_BINDING;
 use super::vectors::is_legal_vector;
 use super::widths::is_legal_width;
 use super::{Passes, space};
@@ -99,14 +100,15 @@ fn declare_global(module: Module, global: Value, is_shader: bool) -> Option<()> 
     };
     // All invocations share these classes, so only constants can move out of them.
     let is_shared = space != old_space && old_space != space::FUNCTION && !global.is_read_only();
-    if is_shared || old_type.contains(&is_reference) || global.name().starts_with("llvm.") {
+    let is_name = global.users().into_iter().any(|user| user.calls(FROM_BINDING));
+    if is_shared || is_name || old_type.contains(&is_reference) || global.name().starts_with("llvm.") {
         return None;
     }
     let old = global.initial().or((space == space::WORKGROUP && is_shader).then(|| old_type.undef()))?;
     let initial = convert(module, old, legal_type(module, old_type), 0)?;
     if (space, initial.ty()) == (old_space, old_type) {
         global.set_initial(initial);
-        return is_shader.then(|| global.make_internal());
+        return Some(());
     }
     let (name, new) = (global.name(), module.add_global("", initial, space));
     new.set_alignment(global.alignment());

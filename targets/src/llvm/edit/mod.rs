@@ -20,7 +20,7 @@ macro_rules! methods {
 mod ty;
 mod value;
 
-pub use inkwell::llvm_sys::{LLVMIntPredicate as Comparison, LLVMOpcode as Opcode};
+pub use inkwell::llvm_sys::{LLVMAtomicRMWBinOp as Update, LLVMIntPredicate as Comparison, LLVMOpcode as Opcode};
 pub use ty::{Shape, Type};
 pub use value::Value;
 

@@ -1,13 +1,12 @@
 //! Instructions, constants, global variables and functions.
 
-use super::{Block, Comparison, Opcode, Type, list};
+use super::{Block, Comparison, Opcode, Type, Update, list};
 use crate::llvm::function::{Definition, Site};
 use crate::llvm::{Handle, shim};
+use inkwell::llvm_sys::LLVMAtomicOrdering::*;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::LLVMValueRef;
-use inkwell::llvm_sys::{
-    LLVMAtomicOrdering, LLVMAtomicRMWBinOp, LLVMAttributeFunctionIndex, LLVMGEPFlagInBounds, LLVMLinkage,
-};
+use inkwell::llvm_sys::{LLVMAttributeFunctionIndex, LLVMGEPFlagInBounds, LLVMLinkage};
 use std::ptr::null_mut;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -145,28 +144,31 @@ methods!(Value {
     };
     fn allow_inlining(self) = LLVMRemoveCallSiteEnumAttribute(self.0, LLVMAttributeFunctionIndex, attribute_kind("noinline"));
     /// Of a load or a store.
-    fn is_atomic(self) -> bool = LLVMGetOrdering(self.0) != LLVMAtomicOrdering::LLVMAtomicOrderingNotAtomic;
+    fn is_atomic(self) -> bool = LLVMGetOrdering(self.0) != LLVMAtomicOrderingNotAtomic;
+    /// Whether an `atomicrmw` is an exchange, a sum, a difference, a bound, `and`, `or` or `xor`.
+    fn is_integer_update(self) -> bool = matches!(shim::patc_update_operation(self.0), 0..=3 | 5..=10);
     fn make_plain(self) = {
         LLVMSetVolatile(self.0, 0);
-        LLVMSetOrdering(self.0, LLVMAtomicOrdering::LLVMAtomicOrderingNotAtomic);
+        LLVMSetOrdering(self.0, LLVMAtomicOrderingNotAtomic);
         LLVMSetAtomicSingleThread(self.0, 0);
     };
     /// Replaces an `atomicrmw` or a `cmpxchg` with a plain load and store.
     fn lower_atomic(self) = shim::patc_lower_atomic(self.0);
-    /// Before an atomic load or store: an `atomicrmw` with the same effect, ordering and scope.
-    fn as_update(self) -> Value = {
-        let (operation, pointer, value) = match self.is(Opcode::LLVMLoad) {
-            true => (LLVMAtomicRMWBinOp::LLVMAtomicRMWBinOpOr, self.operand(0), self.ty().zero()),
-            false => (LLVMAtomicRMWBinOp::LLVMAtomicRMWBinOpXchg, self.operand(1), self.operand(0)),
+    /// Before an atomic load, store or `cmpxchg`: an `atomicrmw` of `value`, with its scope and no weaker an ordering.
+    fn as_update(self, operation: Update, pointer: Value, value: Value) -> Value = {
+        let orderings = match self.is(Opcode::LLVMAtomicCmpXchg) {
+            true => [LLVMGetCmpXchgSuccessOrdering(self.0), LLVMGetCmpXchgFailureOrdering(self.0)],
+            false => [LLVMGetOrdering(self.0); 2],
         };
-        let ordering = match LLVMGetOrdering(self.0) {
-            LLVMAtomicOrdering::LLVMAtomicOrderingUnordered => LLVMAtomicOrdering::LLVMAtomicOrderingMonotonic,
-            ordering => ordering,
-        };
+        let is_relaxed = orderings.iter().all(|&it| it as u32 <= LLVMAtomicOrderingMonotonic as u32);
+        let ordering = if is_relaxed { LLVMAtomicOrderingMonotonic } else { LLVMAtomicOrderingAcquireRelease };
         let scope = LLVMGetAtomicSyncScopeID(self.0);
         let update = self.block().append(|at| LLVMBuildAtomicRMWSyncScope(at, operation, pointer.0, value.0, ordering, scope));
         Value(update).move_before(self)
     };
+    fn is_single_threaded(self) -> bool = LLVMIsAtomicSingleThread(self.0) != 0;
+    /// Gives an atomic the scope of one thread, or of the whole system.
+    fn set_single_threaded(self, single: bool) = LLVMSetAtomicSingleThread(self.0, single.into());
     fn alignment(self) -> u32 = LLVMGetAlignment(self.0);
     fn set_alignment(self, bytes: u32) = LLVMSetAlignment(self.0, bytes);
 

@@ -1,0 +1,18 @@
+; Two variables have no order.
+; patc: -p std.spirv --emit asm
+
+target triple = "spirv1.6-unknown-vulkan1.3-compute"
+
+@tile = internal addrspace(3) global [4 x i32] undef
+@other = internal addrspace(3) global [4 x i32] undef
+
+define void @main() #0 {
+  %id = call i32 @llvm.spv.flattened.thread.id.in.group()
+  %p = getelementptr i32, ptr addrspace(3) @tile, i32 %id
+  %less = icmp ult ptr addrspace(3) %p, @other
+  %v = zext i1 %less to i32
+  store i32 %v, ptr addrspace(3) %p
+  ret void
+}
+
+attributes #0 = { "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" }

@@ -1,0 +1,36 @@
+; A struct whose only member is an array, indexed by one complete GEP.
+; It is already structured.
+; RUNS: 1 1 77 => 77
+; RUNS: 8 5 -9 => 10
+; RUNS: -1 302 123456 => 12
+
+target triple = "spirv1.6-unknown-vulkan1.3-compute"
+
+%Row = type { [5 x i32] }
+@row = internal addrspace(10) global %Row { [5 x i32] [i32 10, i32 11, i32 12, i32 13, i32 14] }
+
+@in.name = private constant [3 x i8] c"in\00"
+@out.name = private constant [4 x i8] c"out\00"
+
+define void @main() #0 {
+entry:
+  %in = call target("spirv.VulkanBuffer", [0 x i32], 12, 0) @llvm.spv.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr @in.name)
+  %out = call target("spirv.VulkanBuffer", [0 x i32], 12, 1) @llvm.spv.resource.handlefrombinding(i32 0, i32 1, i32 1, i32 0, ptr @out.name)
+  %a.ptr = call ptr addrspace(11) @llvm.spv.resource.getpointer(target("spirv.VulkanBuffer", [0 x i32], 12, 0) %in, i32 0)
+  %a = load i32, ptr addrspace(11) %a.ptr
+  %b.ptr = call ptr addrspace(11) @llvm.spv.resource.getpointer(target("spirv.VulkanBuffer", [0 x i32], 12, 0) %in, i32 1)
+  %b = load i32, ptr addrspace(11) %b.ptr
+  %c.ptr = call ptr addrspace(11) @llvm.spv.resource.getpointer(target("spirv.VulkanBuffer", [0 x i32], 12, 0) %in, i32 2)
+  %c = load i32, ptr addrspace(11) %c.ptr
+  %i = urem i32 %a, 5
+  %j = urem i32 %b, 5
+  %p = getelementptr inbounds %Row, ptr addrspace(10) @row, i32 0, i32 0, i32 %i
+  store i32 %c, ptr addrspace(10) %p
+  %q = getelementptr inbounds %Row, ptr addrspace(10) @row, i32 0, i32 0, i32 %j
+  %v = load i32, ptr addrspace(10) %q
+  %out.0 = call ptr addrspace(11) @llvm.spv.resource.getpointer(target("spirv.VulkanBuffer", [0 x i32], 12, 1) %out, i32 0)
+  store i32 %v, ptr addrspace(11) %out.0
+  ret void
+}
+
+attributes #0 = { "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" }
