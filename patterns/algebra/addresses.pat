@@ -13,11 +13,11 @@ rule step_by_zero for amdgpu {
     => p
 }
 
-/// Two constant steps in bytes are one.
+/// Two constant steps forward, in bytes, are one.
 rule constant_steps for amdgpu {
     outer @ getelementptr[i8](inner @ getelementptr[i8](p, const a: T), const b: T)
-    if one_use(inner) && width(a) == width(p)
-    => getelementptr[i8, inbounds from outer & inner, nuw from outer & inner](p, add(a, b))
+    if one_use(inner) && width(a) == width(p) && non_negative(or(or(a, b), add(a, b)))
+    => getelementptr[i8, all from outer & inner](p, add(a, b))
 }
 
 /// A step forward and the same step back return to the start.
@@ -39,11 +39,4 @@ rule equal_offsets for amdgpu {
     equality(test, getelementptr[i8](p, i: T), getelementptr[i8](p, j: T))
     if p is plain() && width(i) <= width(p)
     => icmp[test](i, j)
-}
-
-/// A choice between two elements of one array is one address, from a chosen index.
-rule select_index for amdgpu {
-    select(c, left @ getelementptr[T](p, i: I), right @ getelementptr[T](p, j: I))
-    if one_use(left) && one_use(right) && (divergent(i) || divergent(j) || uniform(c))
-    => getelementptr[T, all from left & right](p, select(c, i, j))
 }

@@ -5,10 +5,6 @@
 
 /// A test of `x` and `y` for being equal, or unequal, as `p` says.
 pattern equality(p, x, y) = icmp[p @ (eq | ne)](x, y)
-/// A comparison that orders `x` and `y` as unsigned.
-pattern unsigned_order(p, x, y) = icmp[p @ (ult | ule | ugt | uge)](x, y)
-/// A comparison that orders `x` and `y` as signed.
-pattern signed_order(p, x, y) = icmp[p @ (slt | sle | sgt | sge)](x, y)
 
 /// Whether the comparison `p` reads its operands as signed.
 def is_signed(p) = p is (slt | sle | sgt | sge)

@@ -12,21 +12,11 @@ rule never_past_unsigned_limit { icmp[ult](_, 0) | icmp[ugt](_, -1) => false }
 /// Everything is at least 0 and at most all ones.
 rule always_within_unsigned_limit { icmp[uge](_, 0) | icmp[ule](_, -1) => true }
 
-/// An unsigned comparison is decided if both ends of the range give one answer. Only a value that was just
-/// bounded is worth asking for its range.
-rule compare_unsigned_range {
-    unsigned_order(p, x @ {and, lshr, llvm.umin}(_, const _), const c)
-    let answer = icmp[p](max_unsigned(x), c)
-    if answer == icmp[p](min_unsigned(x), c)
-    => answer
-}
-
-/// A signed comparison is decided if both ends of the range give one answer.
-rule compare_signed_range {
-    signed_order(p, x @ {and, llvm.smin, llvm.smax}(_, const _), const c)
-    let answer = icmp[p](max_signed(x), c)
-    if answer == icmp[p](min_signed(x), c)
-    => answer
+/// A value that was just masked or bounded may be sure to be below a constant. Others are not worth asking.
+rule compare_with_upper_bound {
+    icmp[p @ (ult | ugt)](x @ {and, llvm.umin}(_, const _), const c)
+    if max_unsigned(x) < unsigned(c) || p == ugt && max_unsigned(x) == unsigned(c)
+    => truth(p == ult)
 }
 
 /// A value never equals a constant that has a bit that was just masked off, or lacks one that was just set.
@@ -99,9 +89,9 @@ rule equal_after_reversal {
     => icmp[p](x, op(c))
 }
 
-/// A shift that loses no bit, and an absolute value, are 0 just when their operand is.
-rule zero_test_of_lossless {
-    equality(p, inner @ (shl[nuw](x, _) | shl[nsw](x, _) | {lshr, ashr}[exact](x, _) | llvm.abs(x, _)), 0)
+/// An absolute value and a count of set bits are 0 just when their operand is.
+rule zero_test_of_magnitude {
+    equality(p, inner @ (llvm.abs(x, _) | llvm.ctpop(x)), 0)
     if one_use(inner)
     => icmp[p](x, 0)
 }
@@ -129,7 +119,7 @@ rule sign_test_of_ashr {
 
 /// A difference that does not wrap has the sign of the comparison of its sides.
 rule sign_test_of_difference {
-    signed_order(p, difference @ sub[nsw](x, y), 0)
+    icmp[p @ (slt | sle | sgt | sge)](difference @ sub[nsw](x, y), 0)
     if one_use(difference)
     => icmp[p](x, y)
 }
@@ -142,20 +132,6 @@ rule compare_complement_with_constant {
     icmp[p](flipped @ not(x), const c)
     if one_use(flipped)
     => icmp[swapped(p)](x, not(c))
-}
-
-/// A constant that was added without signed wrap moves to the other side, if it fits there.
-rule compare_signed_offset {
-    signed_order(p, sum @ add[nsw](x, const a), const b)
-    if one_use(sum) && fits_signed(signed(b) - signed(a), x)
-    => icmp[p](x, sub(b, a))
-}
-
-/// A constant that was added without unsigned wrap moves to the other side, if it fits there.
-rule compare_unsigned_offset {
-    unsigned_order(p, sum @ add[nuw](x, const a), const b)
-    if one_use(sum) && unsigned(a) <= unsigned(b)
-    => icmp[p](x, sub(b, a))
 }
 
 /// Values that were extended alike compare as they did before, unless `zext` hid a sign from a signed comparison.

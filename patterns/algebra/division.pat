@@ -29,13 +29,6 @@ rule urem_power_of_two {
     => and(x, add(c, -1))
 }
 
-/// An exact signed division by a power of two has nothing to round, so it is a shift.
-rule exact_sdiv_power_of_two {
-    sdiv[exact](x, const c)
-    if is_power_of_two(c) && signed(c) > 0
-    => ashr[exact](x, log2(c))
-}
-
 /// An unsigned division by `1 << n` is a shift.
 rule udiv_shifted_one { quotient @ udiv(x, shl(1, n)) => lshr[exact from quotient](x, n) }
 

@@ -8,20 +8,18 @@ rule min_max_self { llvm.{umin, umax, smin, smax}(x, x) => x }
 
 /// A bound that the unsigned range is wholly on one side of decides the choice.
 rule min_max_unsigned_range {
-    {op: llvm.umin, llvm.umax}(x, const c)
-    let low = op(min_unsigned(x), c)
-    let high = op(max_unsigned(x), c)
-    if low == high || unsigned(low) == min_unsigned(x) && unsigned(high) == max_unsigned(x)
-    => if low == high then low else x
+    whole @ llvm.{umin, umax}(x, const c)
+    let is_below = max_unsigned(x) <= unsigned(c)
+    if is_below || min_unsigned(x) >= unsigned(c)
+    => if whole is llvm.umin(_, _) then (if is_below then x else c) else if is_below then c else x
 }
 
 /// A bound that the signed range is wholly on one side of decides the choice.
 rule min_max_signed_range {
-    {op: llvm.smin, llvm.smax}(x, const c)
-    let low = op(min_signed(x), c)
-    let high = op(max_signed(x), c)
-    if low == high || signed(low) == min_signed(x) && signed(high) == max_signed(x)
-    => if low == high then low else x
+    whole @ llvm.{smin, smax}(x, const c)
+    let is_below = max_signed(x) <= signed(c)
+    if is_below || min_signed(x) >= signed(c)
+    => if whole is llvm.smin(_, _) then (if is_below then x else c) else if is_below then c else x
 }
 
 /// Two constant bounds on one side are one.

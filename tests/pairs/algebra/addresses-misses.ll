@@ -35,10 +35,3 @@ define i1 @equal_offsets.wide_index(i64 %w, i64 %k, ptr addrspace(3) %l) {
   %r = icmp eq ptr addrspace(3) %t1, %t2
   ret i1 %r
 }
-
-define ptr addrspace(1) @select_index.two_arrays(i32 %x, i32 %y, i1 %c, ptr addrspace(1) %p, ptr addrspace(1) %q) {
-  %t1 = getelementptr i32, ptr addrspace(1) %p, i32 %x
-  %t2 = getelementptr i32, ptr addrspace(1) %q, i32 %y
-  %r = select i1 %c, ptr addrspace(1) %t1, ptr addrspace(1) %t2
-  ret ptr addrspace(1) %r
-}

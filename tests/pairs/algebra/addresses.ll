@@ -35,10 +35,3 @@ define i1 @equal_offsets(i32 %x, i32 %y, ptr addrspace(1) %p) {
   %r = icmp eq ptr addrspace(1) %t1, %t2
   ret i1 %r
 }
-
-define ptr addrspace(1) @select_index(i32 %x, i32 %y, i1 %c, ptr addrspace(1) %p) {
-  %t1 = getelementptr inbounds i32, ptr addrspace(1) %p, i32 %x
-  %t2 = getelementptr inbounds i32, ptr addrspace(1) %p, i32 %y
-  %r = select i1 %c, ptr addrspace(1) %t1, ptr addrspace(1) %t2
-  ret ptr addrspace(1) %r
-}

@@ -6,15 +6,9 @@ define i1 @never_past_unsigned_limit.signed(i32 %x) {
   ret i1 %r
 }
 
-define i1 @compare_unsigned_range.undecided(i32 %x) {
+define i1 @compare_with_upper_bound.undecided(i32 %x) {
   %t1 = and i32 %x, 15
   %r = icmp ult i32 %t1, 15
-  ret i1 %r
-}
-
-define i1 @compare_signed_range.undecided(i32 %x) {
-  %t1 = call i32 @llvm.smax.i32(i32 %x, i32 -1)
-  %r = icmp slt i32 %t1, 0
   ret i1 %r
 }
 
@@ -62,9 +56,9 @@ define i1 @equal_to_own_operand.subtrahend(i32 %x, i32 %y) {
   ret i1 %r
 }
 
-define i1 @zero_test_of_lossless.may_lose_bits(i32 %x, i32 %y) {
-  %t1 = shl i32 %x, %y
-  %r = icmp eq i32 %t1, 0
+define i1 @zero_test_of_magnitude.to_one(i32 %x) {
+  %t1 = call i32 @llvm.abs.i32(i32 %x, i1 false)
+  %r = icmp eq i32 %t1, 1
   ret i1 %r
 }
 
@@ -83,18 +77,6 @@ define i1 @sign_test_of_ashr.positive(i32 %x, i32 %y) {
 define i1 @sign_test_of_difference.may_wrap(i32 %x, i32 %y) {
   %t1 = sub i32 %x, %y
   %r = icmp sgt i32 %t1, 0
-  ret i1 %r
-}
-
-define i1 @compare_signed_offset.does_not_fit(i8 %a) {
-  %t1 = add nsw i8 %a, 100
-  %r = icmp slt i8 %t1, -100
-  ret i1 %r
-}
-
-define i1 @compare_unsigned_offset.wrong_flag(i32 %x) {
-  %t1 = add nsw i32 %x, 3
-  %r = icmp ult i32 %t1, 10
   ret i1 %r
 }
 

@@ -16,15 +16,15 @@ define <4 x i1> @always_within_unsigned_limit(<4 x i32> %v) {
   ret <4 x i1> %r
 }
 
-define i1 @compare_unsigned_range(i32 %x) {
+define i1 @compare_with_upper_bound(i32 %x) {
   %t1 = and i32 %x, 15
   %r = icmp ult i32 %t1, 16
   ret i1 %r
 }
 
-define i1 @compare_signed_range(i32 %x) {
-  %t1 = call i32 @llvm.smax.i32(i32 %x, i32 0)
-  %r = icmp slt i32 %t1, 0
+define i1 @compare_with_upper_bound.never_above(i32 %x) {
+  %t1 = and i32 %x, 15
+  %r = icmp ugt i32 %t1, 15
   ret i1 %r
 }
 
@@ -106,8 +106,8 @@ define i1 @equal_after_reversal(i32 %x) {
   ret i1 %r
 }
 
-define i1 @zero_test_of_lossless(i32 %x, i32 %y) {
-  %t1 = shl nuw i32 %x, %y
+define i1 @zero_test_of_magnitude(i32 %x) {
+  %t1 = call i32 @llvm.abs.i32(i32 %x, i1 false)
   %r = icmp eq i32 %t1, 0
   ret i1 %r
 }
@@ -146,18 +146,6 @@ define i1 @compare_complements(i32 %x, i32 %y) {
 define i1 @compare_complement_with_constant(i32 %x) {
   %t1 = xor i32 %x, -1
   %r = icmp slt i32 %t1, 5
-  ret i1 %r
-}
-
-define i1 @compare_signed_offset(i32 %x) {
-  %t1 = add nsw i32 %x, 3
-  %r = icmp slt i32 %t1, 10
-  ret i1 %r
-}
-
-define i1 @compare_unsigned_offset(i32 %x) {
-  %t1 = add nuw i32 %x, 3
-  %r = icmp ult i32 %t1, 10
   ret i1 %r
 }
 

@@ -11,11 +11,6 @@ define i32 @urem_power_of_two.twelve(i32 %x) {
   ret i32 %r
 }
 
-define i8 @exact_sdiv_power_of_two.sign_bit(i8 %a) {
-  %r = sdiv exact i8 %a, -128
-  ret i8 %r
-}
-
 define i32 @sdiv_non_negative.may_be_negative(i32 %x) {
   %r = sdiv i32 %x, 3
   ret i32 %r

@@ -36,11 +36,6 @@ define i32 @urem_power_of_two(i32 %x) {
   ret i32 %r
 }
 
-define i32 @exact_sdiv_power_of_two(i32 %x) {
-  %r = sdiv exact i32 %x, 4
-  ret i32 %r
-}
-
 define i32 @udiv_shifted_one(i32 %x, i32 %y) {
   %t1 = shl i32 1, %y
   %r = udiv i32 %x, %t1
