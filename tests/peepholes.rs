@@ -198,6 +198,7 @@ fn floats_stay_within_their_error() {
         #include <string.h>
         float rounded(float), divide(float), divide_by_a_negative(float), divide_by_a_count(float, int);
         double round_double(double);
+        int converted_minimum(float, int), converted_maximum(float, int), converted_unordered(float, int);
         float reciprocal(float y) { return 1 / y; }
         static int is_near(float got, double exact) {
             if (!isfinite((float)exact)) return isnan(exact) ? isnan(got) : got == (float)exact;
@@ -210,6 +211,10 @@ fn floats_stay_within_their_error() {
                 printf("round %a\n", x);
             if (!is_near(divide(x), x / 6.0) || !is_near(divide_by_a_negative(x), x / -1000.0)) printf("%a / c\n", x);
             if (!is_near(divide_by_a_count(x, n), x / (double)(float)n)) printf("%a / %d\n", x, n);
+            float a = x * x, b = n, least = a < b ? a : b, most = a < b ? b : a;
+            if (fabs(least) < 0x1p31 && converted_minimum(x, n) != (int)least) printf("min %a %d\n", a, n);
+            if (fabs(most) < 0x1p31 && converted_maximum(x, n) != (int)most) printf("max %a %d\n", a, n);
+            if (most < 0x1p31 && converted_unordered(x, n) != (int)most) printf("uge %a %d\n", a, n);
         }
         int main(void) {
             for (unsigned long bits = 0; bits < 1ul << 32; bits += 4099) {

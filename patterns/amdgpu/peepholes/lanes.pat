@@ -84,7 +84,7 @@ def quad_control(byte) =
 
 /// A permute within each row of 16, such as from `lane ^ 1`, is a DPP move, which often folds into its user.
 /// It saves the LDS round trip and the instructions that make the address, 4 or more. Generation 8 on.
-rule bpermute_to_dpp for amdgpu trusted "the model has one lane, and this reads another" {
+rule bpermute_to_dpp for amdgpu trusted "it evaluates addresses of any shape, which are too many to try" {
     llvm.amdgcn.ds.bpermute(byte, x)
     if feature("dpp") && follows_lane_number(byte)
     let control = dpp_control(byte, source(byte, 0))
@@ -100,7 +100,7 @@ def acts_as_masks(byte, keep, flip, count) =
 
 /// A permute that sets, clears or flips the low five bits of the lane, such as from `lane ^ 16`, is a `ds.swizzle`.
 /// It saves the instructions that make the address, 3 or more, and their register. Generation 8 on.
-rule bpermute_to_swizzle for amdgpu trusted "the model has one lane, and this reads another" {
+rule bpermute_to_swizzle for amdgpu trusted "it evaluates addresses of any shape, which are too many to try" {
     llvm.amdgcn.ds.bpermute(byte, x)
     if follows_lane_number(byte)
     let flip = source(byte, 0)

@@ -147,10 +147,10 @@ define i32 @uniform_row(ptr addrspace(1) inreg %p, i16 %lane, i64 inreg %u) {
   ret i32 %x
 }
 
-define i32 @uniform_row_without_wrapping(ptr addrspace(1) inreg %p, i16 %lane, i64 inreg %u) {
+define i32 @uniform_column(ptr addrspace(1) inreg %p, i16 %lane, i64 inreg %u) {
   %d = zext i16 %lane to i64
-  %column = getelementptr inbounds nuw i32, ptr addrspace(1) %p, i64 %d
-  %at = getelementptr inbounds nuw i32, ptr addrspace(1) %column, i64 %u
+  %column = getelementptr inbounds i32, ptr addrspace(1) %p, i64 %d
+  %at = getelementptr inbounds i32, ptr addrspace(1) %column, i64 %u
   %x = load i32, ptr addrspace(1) %at
   ret i32 %x
 }
