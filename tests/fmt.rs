@@ -79,6 +79,7 @@ fn assert_faithful(text: &str) {
 #[test]
 fn the_style_is_as_shown() {
     assert_eq!(format(UNTIDY).unwrap(), TIDY);
+    assert_eq!(format(&UNTIDY.replace('\n', "\r")).unwrap(), TIDY);
     assert_eq!(format(" \n\n").unwrap(), "");
     assert_eq!(format("// only this").unwrap(), "// only this\n");
 }

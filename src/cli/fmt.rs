@@ -21,9 +21,9 @@ impl Args {
     fn file(&self, path: &Path) -> Outcome {
         // Enough to tell that a file is past the limit, even in UTF-16.
         let bytes = files::read(path, 2 * limits::FILE_BYTES as u64 + 4)?;
+        let source = rules::source(if files::is_standard(path) { Path::new("<stdin>") } else { path }, &bytes);
         let is_text = !encoding_rs::UTF_8.decode(&bytes).2;
-        ensure!(is_text, "{} is not UTF-8, so formatting would lose some of its text", path.display());
-        let source = rules::source(path, &bytes);
+        ensure!(is_text, "{} is not UTF-8, so formatting would lose some of its text", source.name);
         let formatted = patc_dsl::format::format(&source.text).map_err(|errors| {
             let files = vec![SourceFile { source: source.clone(), imports: Vec::new() }];
             Drawn(errors.render(&Sources { files, roots: vec![0] }, colour()))

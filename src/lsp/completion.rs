@@ -95,7 +95,7 @@ pub fn complete(document: &Document, offset: usize) -> CompletionList {
     }
     let (before, typed) = text[..offset].split_at(word_at(text, offset).start);
     let mut offers = Offers { typed, range: document.range(before.len()..offset), items: Vec::new() };
-    let mut words = before.rsplit('\n').next().unwrap_or_default().split_whitespace().rev();
+    let mut words = before.rsplit(['\n', '\r']).next().unwrap_or_default().split_whitespace().rev();
     match (words.next(), words.next()) {
         (Some("use"), earlier) if earlier != Some("each") => {
             for file in bundled::find("std").unwrap_or_default() {

@@ -79,7 +79,7 @@ fn parameters<N: NotificationKind>(notification: Notification) -> Option<N::Para
 
 impl Server {
     fn run(&mut self) -> anyhow::Result<()> {
-        let (id, _) = self.connection.initialize_start()?;
+        let (id, _) = self.connection.initialize_start().context("the client did not begin with `initialize`")?;
         self.send(Response::new_ok(id, introduction()))?;
         while let Some(message) = self.next_message()? {
             match message {

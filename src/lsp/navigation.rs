@@ -44,7 +44,7 @@ pub fn word_at(text: &str, offset: usize) -> Range<usize> {
 
 /// Whether a byte is in a comment or a string.
 pub fn is_prose(text: &str, offset: usize) -> bool {
-    let line = text[..offset].rsplit('\n').next().unwrap_or_default();
+    let line = text[..offset].rsplit(['\n', '\r']).next().unwrap_or_default();
     line.matches('"').count() % 2 == 1 || line.split('"').step_by(2).any(|code| code.contains("//"))
 }
 

@@ -29,7 +29,8 @@ pub struct Writer<'a> {
     pieces: Vec<Piece<'a>>,
 }
 
-const SPACES: [char; 4] = [' ', '\t', '\r', '\u{feff}'];
+const SPACES: [char; 3] = [' ', '\t', '\u{feff}'];
+const LINE_ENDS: [char; 2] = ['\n', '\r'];
 
 impl<'a> Writer<'a> {
     pub fn new(source: &'a str) -> Self {
@@ -49,12 +50,12 @@ impl<'a> Writer<'a> {
         self.after = After::Space;
         loop {
             let line = self.rest.trim_start_matches(SPACES);
-            if let Some(next) = line.strip_prefix('\n') {
-                let is_blank = next.trim_start_matches(SPACES).starts_with('\n') || self.after == After::BlankLine;
+            if let Some(next) = line.strip_prefix("\r\n").or(line.strip_prefix(LINE_ENDS)) {
+                let is_blank = next.trim_start_matches(SPACES).starts_with(LINE_ENDS) || self.after == After::BlankLine;
                 (self.rest, self.after) = (next, if is_blank { After::BlankLine } else { After::Newline });
             } else if line.starts_with("//") {
                 let comment;
-                (comment, self.rest) = line.split_at(line.find('\n').unwrap_or(line.len()));
+                (comment, self.rest) = line.split_at(line.find(LINE_ENDS).unwrap_or(line.len()));
                 self.comments.push((self.after, comment.trim_end_matches(SPACES)));
                 self.after = After::Space;
             } else if let Some(next) = line.strip_prefix(',') {
