@@ -13,6 +13,8 @@ use patc_dsl::ops::Op;
 const LICENCES: [Flags; 4] = [Flags::REASSOC, Flags::ARCP, Flags::CONTRACT, Flags::AFN];
 /// How many of the source's choices are tried before the search for one that always works is given up.
 const ROUNDS: usize = 24;
+/// Up to this width, every value of a lone choice is tried.
+const FEW_BITS: u32 = 8;
 
 pub struct Obligation {
     /// Whether the rule fires.
@@ -191,6 +193,12 @@ impl Obligation {
             let lane = self.likely.get(index % self.likely.len().max(1)).filter(|bits| bits.width() == choice.width());
             lane.copied().unwrap_or(choice.like(0))
         };
+        if let [choice] = choices[..]
+            && choice.width() <= FEW_BITS
+        {
+            return search
+                .find(term::all((0..1 << choice.width()).map(|bits| with(&|_, _| choice.like(bits)))), &self.powers);
+        }
         let mut tried = with(&like_result);
         for round in 0..ROUNDS {
             let model = match search.find(tried, &self.powers) {

@@ -74,7 +74,7 @@ impl<'a, 'b> Report<'a, 'b> {
         let fault = obligation.faults.iter().find(|fault| report.holds(fault.1));
         let mut lines = Vec::new();
         for (span, thing) in attempt.setting.rule.slots.iter().zip(&attempt.frame) {
-            let name = sources.files[span.file as usize].source.text.get(span.range()).unwrap_or_default();
+            let name = sources.text(*span);
             let is_word =
                 !name.is_empty() && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
             let is_word = is_word

@@ -53,7 +53,10 @@ fn is_about_sums(parts: &[Term]) -> bool {
     };
     let sums = count(|op| matches!(op, Binary::Add | Binary::Sub | Binary::Mul));
     let bitwise = count(|op| matches!(op, Binary::And | Binary::Or | Binary::Xor));
-    sums >= 3 && bitwise <= sums || bitwise == 0 && count(|op| matches!(op, Binary::Below | Binary::SignedBelow)) >= 3
+    let is_byte =
+        |part: &&Term| matches!(part.kind(), Kind::Extract(..) | Kind::Concat(..)) && (8..=10).contains(&part.width());
+    let compares = count(|op| matches!(op, Binary::Below | Binary::SignedBelow));
+    (sums >= 3 && bitwise <= sums || bitwise == 0 && compares >= 3) && parts.iter().filter(is_byte).count() < 3
 }
 
 /// A formula that holds if this one does, where `a | b` is `a + b` less the shared bits, of which little is known.
@@ -88,8 +91,8 @@ impl Search<'_> {
         if let TRUE | FALSE = formula {
             return if formula == TRUE { Found::Model(Assignment::default()) } else { Found::Never };
         }
-        if self.is_brief && effort != Effort::Brief {
-            return self.ask(formula, method, Effort::Brief);
+        if self.is_brief && effort == Effort::Full {
+            return Found::Unknown;
         }
         let (query, variables) = smt::query(formula);
         let mut answer = self.solver.solve(&query, method, effort);
@@ -152,7 +155,7 @@ impl Search<'_> {
             &|| only_if(multiplies, &|| self.split(formula, outline, &powers, false)),
             &|| only_if(adds, &|| as_integers(Effort::Fair)),
             &|| only_if(multiplies && amounts.is_empty(), &|| as_integers(Effort::Brief)),
-            &|| only_if(!has_floats, &|| self.ask(formula, Method::Bits, Effort::Brief)),
+            &|| only_if(!has_floats || self.is_brief, &|| self.ask(formula, Method::Bits, Effort::Brief)),
             &|| only_if(!multiplies, &|| self.split(formula, outline, &powers, false)),
             &|| self.split(formula, outline, &amounts, true),
             &|| only_if(!has_floats, &|| as_integers(Effort::Fair)),

@@ -53,7 +53,7 @@ pub const FALSE: Term = Term { index: 0, width: 1 };
 pub const TRUE: Term = Term { index: 1, width: 1 };
 
 /// Forgets every term of this thread.
-pub(super) fn reset() {
+pub fn reset() {
     TABLE.with_borrow_mut(|table| {
         table.kinds.clear();
         table.indices.clear();
@@ -209,6 +209,20 @@ impl Term {
         Term::number(self.width, &IBig::NEG_ONE)
     }
 
+    fn without_addend(self, addend: Term) -> Option<Term> {
+        // A sum may share its parts, so a whole search could take exponential time.
+        fn within(sum: Term, addend: Term, depth: u32) -> Option<Term> {
+            match sum.kind() {
+                _ if sum == addend => Some(sum.like(0)),
+                Kind::Binary(Binary::Add, a, b) if depth > 0 => within(a, addend, depth - 1)
+                    .map(|rest| rest + b)
+                    .or_else(|| Some(a + within(b, addend, depth - 1)?)),
+                _ => None,
+            }
+        }
+        within(self, addend, 4)
+    }
+
     /// Of a power of two that has been shifted left: the exponent, unless the bit was shifted out.
     fn exponent(self) -> Option<Term> {
         match self.kind() {
@@ -361,7 +375,7 @@ impl Bits for Term {
             }
             (URem, _) if b.exponent().is_some() => a & (b - b.like(1)),
             (UDiv, _) if let Some(exponent) = b.exponent() => b.is(0).choose(&a.ones(), &(a >> exponent)),
-            (Sub, Kind::Binary(Add, x, y)) if x == b || y == b => [x, y][usize::from(x == b)],
+            (Sub, _) if let Some(rest) = a.without_addend(b) => rest,
             (Shl | LShr | AShr, _) if left == Some(UBig::ZERO) => a,
             _ => Term::new(Kind::Binary(op, a, b), if matches!(op, Equal | Below | SignedBelow) { 1 } else { a.width }),
         }

@@ -43,11 +43,12 @@ impl Run<'_> {
         Some(Lane { bits: self.with_either_zero(lane.bits, flags.has(Flags::NSZ)), ..lane })
     }
 
-    /// A quiet NaN, or an operand that is a NaN already.
+    /// A quiet NaN, or an operand that is a NaN already, with either sign.
     fn any_nan(&mut self, format: Format, operands: &Lanes) -> Term {
         let picked = self.choice(format.width());
         let alike = operands.iter().filter(|operand| operand.bits.width() == format.width());
-        let kept = is_nan(format, &picked) & term::any(alike.map(|operand| operand.bits.equals(&picked)));
+        let kept = is_nan(format, &picked)
+            & term::any(alike.map(|operand| ((operand.bits ^ picked) & !picked.sign_bit()).is(0)));
         kept.choose(&picked, &(picked | quiet_nan(format)))
     }
 

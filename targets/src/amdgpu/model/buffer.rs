@@ -58,6 +58,8 @@ pub struct Access {
     /// Whether, by the descriptor, an address is the base plus the offsets.
     is_linear: Term,
     is_swizzled: Term,
+    /// Whether the descriptor is poison.
+    is_lost: Term,
 }
 
 fn exact(bits: Term) -> Term {
@@ -81,6 +83,7 @@ impl Access {
         let size =
             run.store_size(if at == 0 { call } else { operands[0] })?.max(if has_format { FORMAT_BYTES } else { 0 });
         Some(Access {
+            is_lost: term::any(all[at].iter().map(|lane| lane.poison)),
             others: all.concat(),
             offsets: [operands[at + 1], operands[at + 2]],
             voffset,
@@ -114,7 +117,7 @@ impl Access {
             unless(is_plain, self.soffset.bits),
         ];
         // With an operand that is poison, the access may be anywhere.
-        let poison = self.voffset.poison | self.soffset.poison;
+        let poison = self.voffset.poison | self.soffset.poison | self.is_lost;
         seen.into_iter().map(|bits| Lane { poison, ..defined(bits) }).chain(self.others).collect()
     }
 
@@ -127,7 +130,7 @@ impl Access {
             "buffer-offsets-non-negative" => {
                 let limit = Term::literal(EXACT_BITS, 1 << 31) - self.size;
                 let whole = exact(run.lane(offset, run.thread, 0).bits) + exact(self.soffset.bits);
-                whole.at_most(limit) & are_small(run, offset, Term::literal(32, 1), limit)
+                whole.at_most(limit) & !self.soffset.poison & are_small(run, offset, Term::literal(32, 1), limit)
             }
             _ => return None,
         })
@@ -150,7 +153,8 @@ fn are_small(run: &mut Run, value: Value, scale: Term, limit: Term) -> Term {
     if run.constant(value).is_some() {
         return TRUE;
     }
-    let own = exact(run.lane(value, run.thread, 0).bits * scale).at_most(limit);
+    let Lane { bits, poison } = run.lane(value, run.thread, 0);
+    let own = !poison & exact(bits * scale).at_most(limit);
     let Some(made) = run.instruction(value) else { return own };
     let is_sum = match made.op {
         Op::ADD => TRUE,
