@@ -8,6 +8,7 @@ use super::term::{self, Assignment, FALSE, TRUE, Term};
 use crate::semantics::Bits;
 use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::Op;
+use patc_dsl::rules::Target;
 
 /// The fast-math flags that allow another value, without saying which.
 const LICENCES: [Flags; 4] = [Flags::REASSOC, Flags::ARCP, Flags::CONTRACT, Flags::AFN];
@@ -96,6 +97,7 @@ impl Obligation {
             "the values that `reassoc`, `arcp`, `contract` and `afn` allow".to_owned(),
         );
 
+        run.approximate_objects(&source, attempt.setting.rule.target == Some(Target::Spirv));
         let mut fires = attempt.assumptions.all();
         let has_wrong_operand = has_wrong_operand(run, &built);
         for &(name, is_made) in &attempt.promises {

@@ -151,11 +151,12 @@ impl Search<'_> {
         if let Some(test) = test.filter(|_| !has_floats && !adds && (multiplies || !amounts.is_empty())) {
             return self.for_each(formula, test, &[FALSE, TRUE], &powers);
         }
+        let first_effort = if has_floats { Effort::Fair } else { Effort::Brief };
         let ways: [&dyn Fn() -> Found; 9] = [
             &|| only_if(multiplies, &|| self.split(formula, outline, &powers, false)),
             &|| only_if(adds, &|| as_integers(Effort::Fair)),
             &|| only_if(multiplies && amounts.is_empty(), &|| as_integers(Effort::Brief)),
-            &|| only_if(!has_floats || self.is_brief, &|| self.ask(formula, Method::Bits, Effort::Brief)),
+            &|| only_if(!has_floats || self.is_brief, &|| self.ask(formula, Method::Bits, first_effort)),
             &|| only_if(!multiplies, &|| self.split(formula, outline, &powers, false)),
             &|| self.split(formula, outline, &amounts, true),
             &|| only_if(!has_floats, &|| as_integers(Effort::Fair)),

@@ -28,6 +28,8 @@ const MOST_SAMPLED_CASES: usize = 40;
 /// After this many cases with no answer, the wider ones are not tried.
 const MOST_UNANSWERED: usize = 3;
 
+const NEVER_FIRES: &str = "it can never fire: at no type that was tried do its pattern and guards all hold";
+
 /// Each comes with lines that say what was shown.
 pub enum Verdict {
     Proved(Vec<String>),
@@ -130,9 +132,13 @@ impl Prover<'_> {
         let Exploration { cases, mut lacking } = self.cases(setting, all_steps);
         if only_annotates(self.program, &rule.arm) {
             let fires = !lacking.is_empty() || cases.iter().any(|case| self.may_fire(setting, case) != Some(false));
-            return if fires { Verdict::Proved(vec!["it changes no value".to_owned()]) } else { never_fires() };
+            return if fires {
+                Verdict::Proved(vec!["it changes no value".to_owned()])
+            } else {
+                Verdict::Unknown(vec![NEVER_FIRES.to_owned()])
+            };
         }
-        let findings = self.decide(setting, &cases, self.search(!lacking.is_empty()));
+        let findings = self.decide(setting, &cases, self.search(!lacking.is_empty() || rule.trusted.is_some()));
         let labels = |wanted: fn(&Option<Finding>) -> bool| {
             cases.iter().zip(&findings).filter(move |it| wanted(it.1)).map(|it| &it.0.label)
         };
@@ -155,14 +161,11 @@ impl Prover<'_> {
         if lacking.is_empty() && unanswered.clone().next().is_some() {
             lines.push(format!("no answer in the time limit at {}", describe(unanswered)));
         }
-        if lines.is_empty() {
-            return if held.is_empty() {
-                never_fires()
-            } else {
-                Verdict::Proved(vec![format!("at {}", describe(held.into_iter()))])
-            };
+        if lines.is_empty() && held.is_empty() {
+            lines.push(NEVER_FIRES.to_owned());
+        } else if lines.is_empty() {
+            return Verdict::Proved(vec![format!("at {}", describe(held.into_iter()))]);
         }
-
         let reason = rule.trusted.as_ref();
         lines.extend((!held.is_empty()).then(|| format!("it holds at {}", describe(held.into_iter()))));
         match reason {
@@ -217,9 +220,6 @@ impl Prover<'_> {
             for seed in 1..=SAMPLES {
                 self.explore(setting, Trail::shuffled(seed), &mut found, |steps, _| steps < STEPS_IN_A_SAMPLE);
             }
-        }
-        if std::env::var_os("PATC_TRACE").is_some() {
-            eprintln!("{}: {} cases", setting.rule.name, found.cases.len());
         }
         found.cases.sort_by_key(|case| case.size);
         if !found.lacking.is_empty() {
@@ -289,8 +289,4 @@ impl Prover<'_> {
         }
         labels
     }
-}
-
-fn never_fires() -> Verdict {
-    Verdict::Unknown(vec!["it can never fire: at no type that was tried do its pattern and guards all hold".to_owned()])
 }

@@ -107,12 +107,7 @@ impl Process {
                 let reply = self.exchange(format!("(get-value ({}))\n", query.variables.join(" ")), limit)?;
                 Some(values(&reply)).filter(|values| values.len() == query.variables.len()).map(Answer::Satisfiable)?
             }
-            other => {
-                if std::env::var_os("PATC_TRACE").is_some() {
-                    eprintln!("{other}");
-                }
-                return None;
-            }
+            _ => return None,
         };
         self.input.send(clearing.to_owned()).ok().map(|()| answer)
     }
@@ -180,38 +175,12 @@ impl Solver for Solvers {
                 return Answer::Unknown;
             }
         };
-        if let Some(dir) = std::env::var_os("PATC_TRACE") {
-            let _ = std::fs::write(std::path::Path::new(&dir).join("last.smt2"), &query.script);
-        }
         let share = match effort {
             Effort::Brief => 50,
             Effort::Fair => 10,
             Effort::Full | Effort::Repeatable => 1,
         };
-        let t0 = process.processor_time();
         let answer = process.solve(query, method, self.limit / share);
-        if let Some(dir) = std::env::var_os("PATC_TRACE") {
-            let t = process.processor_time().unwrap_or_default().saturating_sub(t0.unwrap_or_default()).as_millis();
-            eprintln!(
-                "Q {method:?} {effort:?} {t} {} {:x}",
-                match &answer {
-                    None => "none",
-                    Some(Answer::Unsatisfiable) => "unsat",
-                    _ => "sat",
-                },
-                key.0 as u32
-            );
-            if t > 100 || key.0 % 16 == 0 {
-                let _ = std::fs::write(
-                    std::path::Path::new(&dir).join(format!(
-                        "{}/{:x}.smt2",
-                        if t > 100 { "slow" } else { "fast" },
-                        key.0 as u32
-                    )),
-                    &query.script,
-                );
-            }
-        }
         let mut shared = self.shared();
         if answer.is_some() && effort != Effort::Repeatable {
             shared.idle.entry(method).or_default().push(process);

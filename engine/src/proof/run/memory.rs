@@ -3,7 +3,7 @@
 use super::operation::regroup;
 use super::{Lanes, Run, TAG_BITS, Table, choose};
 use crate::ir::{Type, TypeData};
-use crate::proof::graph::{Instruction, Value, defined, refines};
+use crate::proof::graph::{Form, Instruction, Value, defined, refines};
 use crate::proof::number::Bounded;
 use crate::proof::term::{self, FALSE, TRUE, Term};
 use crate::semantics::{Binary, Bits, Lane};
@@ -91,6 +91,24 @@ impl Run<'_> {
         };
         self.suppose(is_aligned(pointer, object.alignment));
         pointer
+    }
+
+    /// Notes what the model does not know of the source's objects. A logical pointer is a path, and has no address.
+    pub(in crate::proof) fn approximate_objects(&mut self, source: &[Value], are_logical: bool) {
+        let is_object =
+            |value: &&Value| self.graph.instruction(**value).is_some_and(|it| matches!(it.op, Op::ALLOCA | Op::GLOBAL));
+        self.approximate(
+            Term::truth(source.iter().filter(is_object).count() > 1),
+            "that two objects lie apart".to_owned(),
+        );
+        for &value in source.iter().filter(|_| are_logical) {
+            if let Form::Address(parts) = self.graph.form(value) {
+                let [object, pointer] = [parts[0], value].map(|it| self.lane(it, self.thread, 0).bits);
+                let begins = address(object).equals(&self.extent(tag(object), address(object).width())[0]);
+                let is_inside = begins & self.spans(pointer, Some(TRUE));
+                self.approximate(!is_inside, "what a logical pointer outside its variable means".to_owned());
+            }
+        }
     }
 
     /// Whether `length` bytes from `pointer` lie in its object. With no length, it may point just past the end.
