@@ -3,7 +3,7 @@
 use anyhow::{Context, bail};
 use rspirv::binary::{Assemble, Disassemble};
 use rspirv::dr::{Instruction, Module, Operand};
-use rspirv::spirv::{Capability, MemorySemantics as Semantics, Op, Scope, StorageClass, Word};
+use rspirv::spirv::{Capability, Decoration, MemorySemantics as Semantics, Op, Scope, StorageClass, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Binary(Module);
@@ -34,6 +34,7 @@ impl Binary {
             .and_then(|()| binary.mend_synchronisation())
             .context("LLVM wrote an atomic or a barrier that cannot be read")?;
         binary.check_pointers()?;
+        binary.mend_strides();
         binary.remove_unused();
         let imports = binary.0.ext_inst_imports.iter().flat_map(|import| &import.operands);
         if imports.into_iter().any(|name| *name == Operand::from("OpenCL.std")) {
@@ -115,6 +116,24 @@ impl Binary {
             }
         }
         Some(())
+    }
+
+    /// LLVM packs an array of three-lane vectors tightly, against both its own data layout and Vulkan's.
+    fn mend_strides(&mut self) {
+        let types = self.0.types_global_values.iter().filter_map(|ty| Some((ty.result_id?, ty)));
+        let types: FxHashMap<Word, &Instruction> = types.collect();
+        let holds_triples = |array: Word| {
+            let element = types.get(&types.get(&array)?.operands.first()?.id_ref_any()?)?;
+            Some(element.class.opcode == Op::TypeVector && element.operands.get(1) == Some(&Operand::LiteralBit32(3)))
+        };
+        for note in &mut self.0.annotations {
+            if let [Operand::IdRef(array), Operand::Decoration(Decoration::ArrayStride), Operand::LiteralBit32(stride)] =
+                note.operands.as_mut_slice()
+                && holds_triples(*array) == Some(true)
+            {
+                *stride = stride.next_power_of_two();
+            }
+        }
     }
 
     /// Fails if LLVM made a pointer in any other way than as a variable or a chain.

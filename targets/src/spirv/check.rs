@@ -116,6 +116,8 @@ fn chain(module: Module, instruction: Value, is_shader: bool) -> Verdict {
         true => "this pointer is not into a variable or a buffer, so the type behind it is unknown",
         false => NO_CHAIN,
     })?;
+    let is_unsized = declared.contains(&|shape| matches!(shape, Shape::Array(0, _)));
+    require(!is_unsized, "an array of no fixed length must be the whole of its buffer")?;
     if !base.calls(GET_POINTER) {
         variable(module, base, is_shader)?;
     }

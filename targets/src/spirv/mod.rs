@@ -39,6 +39,7 @@ pub type Passes<'a> = &'a dyn Fn(&str) -> anyhow::Result<()>;
 pub fn prepare(module: Module, passes: Passes) -> anyhow::Result<()> {
     calls::inline_all(module, passes)?;
     calls::erase_hints(module);
+    calls::raise_tokens(module);
     resources::flatten_constant_buffers(module);
     variables::promote_pointers(module, passes)?;
     aggregates::take_apart(module);

@@ -19,7 +19,7 @@ struct Term {
     signed: bool,
     factor: i128,
     range: (i128, i128),
-    /// A power of two, and what the value leaves when divided by it.
+    /// A modulus, and what the value leaves when divided by it.
     congruence: (i128, i128),
 }
 
@@ -31,6 +31,15 @@ pub struct Linear {
 
 fn gcd(a: i128, b: i128) -> i128 {
     if b == 0 { a.abs() } else { gcd(b, a % b) }
+}
+
+impl Term {
+    /// Takes a congruence that says more than the one that it has.
+    fn learn(&mut self, modulus: i128, sample: i128) {
+        if (1..1 << 32).contains(&modulus) && modulus % self.congruence.0 == 0 {
+            self.congruence = (modulus, sample.rem_euclid(modulus));
+        }
+    }
 }
 
 impl Linear {
@@ -70,10 +79,15 @@ impl Linear {
         self.terms.iter().fold(0, |step, term| gcd(step, term.factor * term.congruence.0))
     }
 
+    /// A number that differs from each of its values by a multiple of the step.
+    fn sample(&self) -> i128 {
+        self.constant + self.terms.iter().map(|term| term.factor * term.congruence.1).sum::<i128>()
+    }
+
     /// The first and last value that it may take in `start..end`.
     pub fn within(&self, start: i128, end: i128) -> Option<(i128, i128)> {
         let ((least, most), step) = (self.range(), self.step().max(1));
-        let sample = self.constant + self.terms.iter().map(|term| term.factor * term.congruence.1).sum::<i128>();
+        let sample = self.sample();
         let (least, most) = (least.max(start), most.min(end - 1));
         let (first, last) = (least + (sample - least).rem_euclid(step), most - (most - sample).rem_euclid(step));
         (first <= last).then_some((first, last))
@@ -92,7 +106,40 @@ impl Linear {
 
 impl Attempt<'_, '_, '_> {
     pub(super) fn linear(&mut self, value: Value, signed: bool) -> Tried<Linear> {
-        self.expand(value, signed, &mut { BUDGET }).or_abandon("an offset is too wide")
+        let mut budget = BUDGET;
+        let mut sum = self.expand(value, signed, &mut budget).or_abandon("an offset is too wide")?;
+        self.learn_strides(&mut sum, &mut budget);
+        Ok(sum)
+    }
+
+    /// Known bits show only the power of two in the stride of a loop. This finds the rest, as for 12-byte elements.
+    fn learn_strides(&mut self, sum: &mut Linear, budget: &mut u32) {
+        for term in &mut sum.terms {
+            if let Some((modulus, sample)) = self.congruence_of_choice(term.value, term.signed, budget) {
+                term.learn(modulus, sample);
+            }
+        }
+    }
+
+    /// What holds of each operand of a phi or a select. One that is the phi plus something only adds to the modulus.
+    fn congruence_of_choice(&mut self, choice: Value, signed: bool, budget: &mut u32) -> Option<(i128, i128)> {
+        let skipped = [Op::PHI, Op::SELECT].iter().position(|&op| op == self.node(choice).op)?;
+        let (mut modulus, mut first) = (0, None);
+        for operand in self.ir.function.operands(choice)[skipped..].to_vec() {
+            *budget = budget.checked_sub(1)?;
+            if self.node(operand).op == Op::POISON {
+                continue;
+            }
+            let mut sum = self.expand(operand, signed, budget)?;
+            let own = sum.terms.iter().position(|term| (term.value, term.signed, term.factor) == (choice, signed, 1));
+            if let Some(at) = own {
+                sum.terms.remove(at);
+            }
+            self.learn_strides(&mut sum, budget);
+            let origin = if own.is_some() { 0 } else { *first.get_or_insert(sum.sample()) };
+            modulus = gcd(gcd(modulus, sum.step()), sum.sample() - origin);
+        }
+        Some((modulus, first?))
     }
 
     /// `value` as a single term, or as a constant.
@@ -205,10 +252,12 @@ impl Attempt<'_, '_, '_> {
         }
         let unit = sum.terms.iter().fold(divisor, |unit, term| gcd(unit, term.factor));
         let (units, below) = sum.split(unit).or_abandon("an offset cannot be divided")?;
-        let units = self.low_word(&units)?;
-        let quotient = self.by_number(Op::UDIV, units, divisor / unit)?;
-        let remainder = self.by_number(Op::UREM, units, divisor / unit)?;
-        let remainder = self.term(remainder, false).and_then(|remainder| below.plus(unit, &remainder));
+        let (count, word) = (divisor / unit, self.low_word(&units)?);
+        let (quotient, remainder) = (self.by_number(Op::UDIV, word, count)?, self.by_number(Op::UREM, word, count)?);
+        let remainder = self.term(remainder, false).and_then(|mut remainder| {
+            remainder.terms.iter_mut().for_each(|term| term.learn(gcd(units.step(), count), units.sample()));
+            below.plus(unit, &remainder)
+        });
         self.term(quotient, false).zip(remainder).or_abandon("an offset cannot be divided")
     }
 }

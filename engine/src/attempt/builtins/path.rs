@@ -84,6 +84,7 @@ fn parts(types: &Types, ty: Type) -> Vec<Part> {
 
 impl<'r> Attempt<'r, '_, '_> {
     /// For a pointer to an element of a buffer: the buffer's handle, its contents and the element's index.
+    /// Offsets from it may reach the other elements.
     fn buffer_element(&self, base: Value) -> Option<(Value, Type, Value)> {
         let (function, types) = (&self.ir.function, &self.ir.types);
         if self.node(base).op.name() == "llvm.spv.resource.getpointer"
@@ -94,11 +95,6 @@ impl<'r> Attempt<'r, '_, '_> {
             return Some((handle, contents, index));
         }
         None
-    }
-
-    /// For a pointer into an array of the buffer's own: the same. Offsets from it may reach other elements.
-    fn array_element(&self, base: Value) -> Option<(Value, Type, Value)> {
-        self.buffer_element(base).filter(|buffer| matches!(self.ir.types.data(buffer.1), TypeData::Array(..)))
     }
 
     pub(super) fn declared_type(&self, base: Value) -> Tried<Type> {
@@ -112,9 +108,14 @@ impl<'r> Attempt<'r, '_, '_> {
     /// The indices that lead from `base` towards `offset`, as far as they are certain, or up to a `wanted` type.
     fn walk(&mut self, base: Value, offset: Value, wanted: Option<Type>) -> Tried<(Vec<Value>, End)> {
         let (mut ty, mut offset) = (self.declared_type(base)?, self.linear(offset, true)?);
-        if let Some((_, contents, index)) = self.array_element(base) {
-            let (size, index) = (self.ir.types.size(ty), self.term(index, false));
-            offset = size.zip(index).and_then(|(size, index)| offset.plus(size.into(), &index)).or_abandon(NO_TYPE)?;
+        if let Some((_, contents, index)) = self.buffer_element(base) {
+            let field =
+                self.ir.function.bits(index).and_then(|at| self.ir.types.layout(contents).offsets.get(at as usize));
+            let start = match field {
+                Some(&start) => Some((1, Linear::constant(start.into()))),
+                None => self.ir.types.size(ty).zip(self.term(index, false)),
+            };
+            offset = start.and_then(|(size, count)| offset.plus(size.into(), &count)).or_abandon(NO_TYPE)?;
             ty = contents;
         }
         let (mut path, mut in_array) = (Vec::new(), false);
@@ -188,16 +189,16 @@ impl<'r> Attempt<'r, '_, '_> {
     }
 
     fn chain(&mut self, mut base: Value, mut path: &[Value]) -> Tried<Value> {
-        let declared = self.declared_type(base)?;
-        if let Some((handle, _, old)) = self.array_element(base) {
-            let (&new, rest) = path.split_first().or_abandon("a path names no element of its buffer")?;
-            let new = self.term(new, false).or_abandon(WRONG_KIND).and_then(|new| self.low_word(&new))?;
+        let zero = [self.word(0)];
+        if let Some((handle, _, old)) = self.buffer_element(base) {
+            let (first, rest) = if path.is_empty() { (&zero[..], path) } else { path.split_at(1) };
+            let new = self.term(first[0], false).or_abandon(WRONG_KIND).and_then(|new| self.low_word(&new))?;
             if new != old {
                 base = self.make(plain(self.node(base).op), &[handle, new], Some(self.node(base).ty))?;
             }
             path = rest;
         }
-        let zero = self.word(0);
+        let (declared, [zero]) = (self.declared_type(base)?, zero);
         if path.is_empty() { Ok(base) } else { self.gep(declared, &[&[base, zero], path].concat()) }
     }
 
@@ -216,7 +217,7 @@ impl<'r> Attempt<'r, '_, '_> {
         if self.ir.function.block(pointer).is_none() || self.ir.function.bits(zero) != Some(0) || path.is_empty() {
             return Ok(false);
         }
-        let mut in_array = self.array_element(base).is_some();
+        let mut in_array = self.buffer_element(base).is_some();
         for (depth, &index) in path.iter().enumerate() {
             let is_field = matches!(self.ir.types.data(ty), TypeData::Struct { .. });
             let mut fits = matches!(self.ir.types.int_width(self.node(index).ty), Some(32 | 64));
