@@ -14,23 +14,27 @@ def write_members(x, p, a, first, end) =
     else (write_members(x, p, a, first, (first + end) / 2); write_members(x, p, a, (first + end) / 2, end))
 
 /// A struct or an array is loaded member by member.
-rule load_members for spirv trusted "the members' bytes are the aggregate's; the prover has no memory" {
+rule load_members for spirv
+    trusted "the members' bytes are the aggregate's; the prover does not load or store aggregates"
+{
     whole @ load(p): T
     if members(T) > 0
     => read_members(poison: T, p, alignment(whole), 0, members(T))
 }
 
 /// A struct or an array is stored member by member.
-rule store_members for spirv trusted "the members' bytes are the aggregate's; the prover has no memory" {
+rule store_members for spirv
+    trusted "the members' bytes are the aggregate's; the prover does not load or store aggregates"
+{
     whole @ store(x, p)
     if members(x) > 0
     => write_members(x, p, alignment(whole), 0, members(x))
 }
 
 /// An empty struct or array has no bytes to access.
-rule access_nothing for spirv trusted "no byte is accessed; the prover has no memory" {
+rule access_nothing for spirv trusted "no byte is accessed; the prover does not count members" {
     whole @ (load(_): T | store(_: T, _))
-    if size_of(T) == 0
+    if members(T) == 0 && size_of(T) == 0
     => if whole is load(_) then poison else erase
 }
 
@@ -59,14 +63,14 @@ def fill_one(T, p, source, k) =
 
 /// A copy or a fill of up to 256 bytes writes each scalar of its destination. All reads come before any write,
 /// so the two ends may overlap.
-rule copy_scalars for spirv trusted "the same bytes are written; the prover has no memory" {
+rule copy_scalars for spirv trusted "the same bytes are written; the prover does not walk declared types" {
     llvm.{memcpy, memcpy.inline, memmove}(p @ address(base, offset), source, const n, false)
     if unsigned(n) <= 256 && members_at(base, offset) <= 1
     => if n == 0 then erase else fill(p, base, offset, source, 0, unsigned(n))
 }
 
 /// As `copy_scalars`, with one byte for a source.
-rule set_scalars for spirv trusted "the same bytes are written; the prover has no memory" {
+rule set_scalars for spirv trusted "the same bytes are written; the prover does not walk declared types" {
     llvm.{memset, memset.inline}(p @ address(base, offset), byte, const n, false)
     if unsigned(n) <= 256 && members_at(base, offset) <= 1
     => if n == 0 then erase else fill(p, base, offset, byte, 0, unsigned(n))

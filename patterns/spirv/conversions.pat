@@ -23,14 +23,16 @@ def stored(x) = resize(bitcast(x): int(width(x) * lanes(x)), bits(x))
 def loaded(x, T) = bitcast(resize(x, int(width(T) * lanes(T)))): T
 
 /// Padding holds no value: it reads as zero, and a write to it is lost.
-rule access_padding for spirv trusted "the back end gives padding that could be read back a member of its own" {
+rule access_padding for spirv
+    trusted "the back end turns the padding of variables into members, and that of buffers holds no value"
+{
     root @ (load(p @ address(base, offset)): T | store(_: T, p @ address(base, offset)))
     if is_misfit(p, base, offset, T) && misses(base, offset, store_size(T))
     => if root is load(_) then loaded(0: bits(T), T) else erase
 }
 
 /// A load from within one scalar loads the scalar, and shifts the rest away.
-rule load_from_scalar for spirv trusted "the same bytes are read; the prover has no memory" {
+rule load_from_scalar for spirv trusted "the same bytes are read; the prover does not walk declared types" {
     load(p @ address(base, offset)): T
     if is_misfit(p, base, offset, T) && fits(base, offset, T)
     let S = scalar_at(base, offset)
@@ -40,7 +42,7 @@ rule load_from_scalar for spirv trusted "the same bytes are read; the prover has
 }
 
 /// A store to the whole of a scalar of another type converts the value.
-rule store_to_scalar for spirv trusted "the same bytes are written; the prover has no memory" {
+rule store_to_scalar for spirv trusted "the same bytes are written; the prover does not walk declared types" {
     store(x: T, p @ address(base, offset))
     if is_misfit(p, base, offset, T) && fits(base, offset, T)
     let S = scalar_at(base, offset)
@@ -50,7 +52,9 @@ rule store_to_scalar for spirv trusted "the same bytes are written; the prover h
 }
 
 /// A store to part of a scalar reads the rest of it and writes that back, which only a private variable allows.
-rule store_into_scalar for spirv trusted "no other invocation sees the variable; the prover has no memory" {
+rule store_into_scalar for spirv
+    trusted "no other invocation sees the variable; the prover does not walk declared types"
+{
     store(x: T, p @ address(base, offset))
     if is_misfit(p, base, offset, T) && fits(base, offset, T)
     let S = scalar_at(base, offset)
@@ -85,7 +89,7 @@ def write_lanes(x, p, a, k) =
 def first_piece(T) = 1 << log2(store_size(T) - 1)
 
 /// A load across scalars is split: a vector into lanes as wide as the scalars, and anything else in two.
-rule split_load for spirv trusted "the same bytes are read; the prover has no memory" {
+rule split_load for spirv trusted "the same bytes are read; the prover does not walk declared types" {
     root @ load(p @ address(base, offset)): T
     if is_misfit(p, base, offset, T) && !fits(base, offset, T) && !(T is ptr(_))
     let a = alignment(root)
@@ -100,7 +104,7 @@ def read_halves(T, p, a, k) =
     )
 
 /// A store across scalars is split as a load is.
-rule split_store for spirv trusted "the same bytes are written; the prover has no memory" {
+rule split_store for spirv trusted "the same bytes are written; the prover does not walk declared types" {
     root @ store(x: T, p @ address(base, offset))
     if is_misfit(p, base, offset, T) && !fits(base, offset, T) && !(T is ptr(_))
     let a = alignment(root)

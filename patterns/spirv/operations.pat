@@ -1,6 +1,6 @@
 // Operations that an optimiser makes, and that Vulkan lacks or LLVM's code generator cannot give it.
 //
-// Where `std.algebra` would put an expansion together again, a `freeze` stands in its way. It costs nothing.
+// A `freeze` keeps `std.algebra` from putting an expansion together again. It costs nothing.
 
 use std.prelude
 
@@ -112,11 +112,12 @@ rule expand_signed_mul_overflow for spirv {
 /// The other member of a checked product is the plain product.
 rule expand_checked_product for spirv { extractvalue(llvm.smul.with.overflow(a, b), 0) => mul(a, b) }
 
-/// Vulkan leaves a remainder undefined if an operand is negative, but not a quotient.
+/// Vulkan leaves a remainder undefined if an operand is negative.
 rule expand_signed_remainder for spirv {
     srem(a, b)
     if !(non_negative(a) && non_negative(b))
-    => sub(a, freeze(mul(sdiv(a, b), b)))
+    let rest = urem(llvm.abs(a, false), llvm.abs(b, false))
+    => select(icmp[slt](a, 0), neg(rest), rest)
 }
 
 /// SPIR-V's booleans have no arithmetic.
@@ -136,8 +137,8 @@ rule expand_copysign for spirv {
 }
 
 /// Vulkan's `Round` may take a half either way, and LLVM's takes it away from zero.
-rule expand_round for spirv trusted "the prover does not model rounding to an integer" {
-    llvm.round(x)
+rule expand_round for spirv {
+    llvm.round(x: half | x: float)
     let whole = llvm.trunc(x)
     => select(fcmp[oge](llvm.fabs(fsub(x, whole)), 0.5), fadd(whole, llvm.copysign(1.0, x)), whole)
 }
