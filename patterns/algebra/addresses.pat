@@ -13,13 +13,6 @@ rule step_by_zero for amdgpu {
     => p
 }
 
-/// Two constant steps forward, in bytes, are one.
-rule constant_steps for amdgpu {
-    outer @ getelementptr[i8](inner @ getelementptr[i8](p, const a: T), const b: T)
-    if one_use(inner) && width(a) == width(p) && non_negative(or(or(a, b), add(a, b)))
-    => getelementptr[i8, all from outer & inner](p, add(a, b))
-}
-
 /// A step forward and the same step back return to the start.
 rule step_and_back for amdgpu {
     getelementptr[T](getelementptr[T](p, i), neg(i))

@@ -89,13 +89,6 @@ rule equal_after_reversal {
     => icmp[p](x, op(c))
 }
 
-/// An absolute value and a count of set bits are 0 just when their operand is.
-rule zero_test_of_magnitude {
-    equality(p, inner @ (llvm.abs(x, _) | llvm.ctpop(x)), 0)
-    if one_use(inner)
-    => icmp[p](x, 0)
-}
-
 /// `x >> n` is 0 just when `x` is below `1 << n`.
 rule zero_test_of_high_bits {
     equality(p, high @ lshr(x, const n), 0)

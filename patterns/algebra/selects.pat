@@ -45,7 +45,7 @@ rule select_skips_step_by_zero { select(icmp[eq](n, 0), x, step @ {add, sub, or,
 
 /// A step by a constant after a choice between constants is a choice between other constants.
 rule step_after_constant_choice {
-    {op: add, sub, mul, and, or, xor, shl, lshr, ashr}(choice @ select(c, const a, const b), const k)
+    {op: add, and, or, xor}(choice @ select(c, const a, const b), const k)
     if one_use(choice)
     => select(c, op(a, k), op(b, k))
 }
@@ -62,13 +62,6 @@ rule select_before_extension {
     select(c, left @ {op: zext, sext}(x: T), right @ op(y: T))
     if one_use(left) && one_use(right)
     => op[all from left & right](select(c, x, y))
-}
-
-/// A choice between two steps from one value is one step, by a chosen amount.
-rule select_before_step {
-    select(c, left @ {op: add, sub, mul, and, or, xor}(x, y), right @ op(x, z))
-    if one_use(left) && one_use(right) && (divergent(x) || uniform(c))
-    => op[all from left & right](x, select(c, y, z))
 }
 
 /// Masking with an extended condition is a choice, with no extension.

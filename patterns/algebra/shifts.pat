@@ -1,4 +1,4 @@
-// Shifts, and the masks around them. The first half tidies the lane indices that array promotion makes of offsets.
+// Shifts, and the masks around them. Some tidy the lane indices that array promotion makes of offsets.
 
 use std.prelude
 
@@ -40,19 +40,6 @@ rule shift_up_then_down {
     => if unsigned(a) >= unsigned(b) then shl[nuw](x, sub(a, b)) else lshr[exact from down](x, sub(b, a))
 }
 
-/// A shift up that keeps the sign, then an arithmetic shift down, is one shift by the difference.
-rule signed_shift_up_then_down {
-    down @ ashr(shl[nsw](x, const a), const b)
-    => if unsigned(a) >= unsigned(b) then shl[nsw](x, sub(a, b)) else ashr[exact from down](x, sub(b, a))
-}
-
-/// A shift down that loses no bit, then a shift up, is one shift by the difference.
-rule shift_down_then_up {
-    up @ shl(down @ {op: lshr, ashr}[exact](x, const a), const b)
-    if one_use(down)
-    => if unsigned(a) >= unsigned(b) then op[exact](x, sub(a, b)) else shl[all from up](x, sub(b, a))
-}
-
 /// Shifting up and back down clears the high bits, as one mask does.
 rule clear_high_bits {
     lshr(up @ shl(x, const n), n)
@@ -73,14 +60,6 @@ rule unscale_sum {
     if one_use(sum) && (one_use(up) || y is const _)
     if max_unsigned(x) <= unsigned(lshr(not(max_unsigned(y): type_of(y)), n))
     => add[nuw](x, lshr(y, n))
-}
-
-/// `(x * 4 - 8) / 4` is `x - 2` where neither step can wrap: an offset with a step back becomes an index again.
-rule unscale_step_back {
-    lshr(sum @ add(shl(x, const n), const c), n)
-    let back = ashr(c, n)
-    if one_use(sum) && signed(c) < 0 && min_unsigned(x) >= -signed(back) && max_unsigned(x) <= unsigned(lshr(-1, n))
-    => add(x, back)
 }
 
 /// A constant shifted by a variable and then by a constant takes the constant shift first, at no cost.
@@ -132,13 +111,6 @@ rule shift_discards_change {
     {op: shl, lshr, ashr}(changed @ {or, xor}(x, const bits), const n)
     if one_use(changed) && op(bits, n) == 0
     => op(x, n)
-}
-
-/// Two values shifted down alike, then combined bit by bit, need one shift.
-rule factor_shift_down {
-    {op: and, or, xor}(left @ {down: lshr, ashr}(x, n), right @ down(y, n))
-    if one_use(left) && one_use(right)
-    => down[exact from left & right](op(x, y), n)
 }
 
 /// A complement passes through an arithmetic shift, so one on each side cancel.

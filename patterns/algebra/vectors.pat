@@ -24,13 +24,6 @@ rule read_constant_splat { extractelement(const splat, _) => extractelement(spla
 /// Every lane of a broadcast is the value that was broadcast.
 rule read_broadcast { extractelement(shufflevector(insertelement(_, x, 0), _, 0), _) => x }
 
-/// A step on a whole vector, of which one lane is read, is a step on that lane.
-rule read_lane_of_step {
-    extractelement(whole @ {op: add, and, or, xor, shl, lshr}(v, const c), const i)
-    if one_use(whole)
-    => op[all from whole](extractelement(v, i), extractelement(c, 0))
-}
-
 /// A lane of a frozen vector is frozen already.
 rule freeze_frozen_lane {
     freeze(lane @ extractelement(v @ freeze(_), const i))

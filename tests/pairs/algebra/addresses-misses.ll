@@ -8,12 +8,6 @@ define ptr addrspace(3) @step_by_zero.in_lds(ptr addrspace(3) %l) {
   ret ptr addrspace(3) %r
 }
 
-define ptr addrspace(1) @constant_steps.narrow_index(ptr addrspace(1) %p) {
-  %t1 = getelementptr i8, ptr addrspace(1) %p, i8 100
-  %r = getelementptr i8, ptr addrspace(1) %t1, i8 100
-  ret ptr addrspace(1) %r
-}
-
 define ptr addrspace(1) @step_and_back.narrow_index(i32 %x, ptr addrspace(1) %p) {
   %t1 = getelementptr i32, ptr addrspace(1) %p, i32 %x
   %t2 = sub i32 0, %x

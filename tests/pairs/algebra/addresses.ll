@@ -8,12 +8,6 @@ define ptr addrspace(1) @step_by_zero(ptr addrspace(1) %p) {
   ret ptr addrspace(1) %r
 }
 
-define ptr addrspace(1) @constant_steps(ptr addrspace(1) %p) {
-  %t1 = getelementptr inbounds i8, ptr addrspace(1) %p, i64 12
-  %r = getelementptr inbounds i8, ptr addrspace(1) %t1, i64 2
-  ret ptr addrspace(1) %r
-}
-
 define ptr addrspace(1) @step_and_back(i64 %w, ptr addrspace(1) %p) {
   %t1 = getelementptr i32, ptr addrspace(1) %p, i64 %w
   %t2 = sub i64 0, %w

@@ -56,12 +56,6 @@ define i1 @equal_to_own_operand.subtrahend(i32 %x, i32 %y) {
   ret i1 %r
 }
 
-define i1 @zero_test_of_magnitude.to_one(i32 %x) {
-  %t1 = call i32 @llvm.abs.i32(i32 %x, i1 false)
-  %r = icmp eq i32 %t1, 1
-  ret i1 %r
-}
-
 define i1 @zero_test_of_sign_bit.another_bit(i32 %x) {
   %t1 = and i32 %x, 1073741824
   %r = icmp ne i32 %t1, 0

@@ -106,12 +106,6 @@ define i1 @equal_after_reversal(i32 %x) {
   ret i1 %r
 }
 
-define i1 @zero_test_of_magnitude(i32 %x) {
-  %t1 = call i32 @llvm.abs.i32(i32 %x, i1 false)
-  %r = icmp eq i32 %t1, 0
-  ret i1 %r
-}
-
 define i1 @zero_test_of_high_bits(i32 %x) {
   %t1 = lshr i32 %x, 4
   %r = icmp eq i32 %t1, 0

@@ -40,7 +40,7 @@ define i32 @select_skips_step_by_zero.mask(i32 %x, i32 %y) {
 define i32 @step_after_constant_choice.shared(i1 %c) {
   %t1 = select i1 %c, i32 1, i32 3
   call void (...) @use(i32 %t1)
-  %r = shl i32 %t1, 2
+  %r = add i32 %t1, 2
   ret i32 %r
 }
 
@@ -50,14 +50,6 @@ define i64 @select_before_extension.shared(i32 %x, i32 %y, i1 %c) {
   %t2 = zext i32 %y to i64
   %r = select i1 %c, i64 %t1, i64 %t2
   ret i64 %r
-}
-
-define i32 @select_before_step.shared(i32 %x, i32 %y, i32 %z, i1 %c) {
-  %t1 = add i32 %x, %y
-  call void (...) @use(i32 %t1)
-  %t2 = add i32 %z, %x
-  %r = select i1 %c, i32 %t1, i32 %t2
-  ret i32 %r
 }
 
 define i32 @select_spreads_sign.another_width(i64 %w) {

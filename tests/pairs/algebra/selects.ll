@@ -59,7 +59,7 @@ define i32 @select_skips_step_by_zero(i32 %x, i32 %y) {
 
 define i32 @step_after_constant_choice(i1 %c) {
   %t1 = select i1 %c, i32 1, i32 3
-  %r = shl i32 %t1, 2
+  %r = add i32 %t1, 2
   ret i32 %r
 }
 
@@ -75,13 +75,6 @@ define i64 @select_before_extension(i32 %x, i32 %y, i1 %c) {
   %t2 = zext i32 %y to i64
   %r = select i1 %c, i64 %t1, i64 %t2
   ret i64 %r
-}
-
-define i32 @select_before_step(i32 %x, i32 %y, i32 %z, i1 %c) {
-  %t1 = add nsw i32 %x, %y
-  %t2 = add nuw nsw i32 %z, %x
-  %r = select i1 %c, i32 %t1, i32 %t2
-  ret i32 %r
 }
 
 define i32 @select_from_mask(i32 %x, i1 %c) {

@@ -18,18 +18,6 @@ define i32 @shift_up_then_down.may_lose_bits(i32 %x) {
   ret i32 %r
 }
 
-define i32 @signed_shift_up_then_down.sign_extends(i32 %x) {
-  %t1 = shl i32 %x, 24
-  %r = ashr i32 %t1, 24
-  ret i32 %r
-}
-
-define i32 @shift_down_then_up.inexact(i32 %x) {
-  %t1 = lshr i32 %x, 2
-  %r = shl i32 %t1, 5
-  ret i32 %r
-}
-
 define i32 @clear_high_bits.shared(i32 %x) {
   %t1 = shl i32 %x, 8
   call void (...) @use(i32 %t1)
@@ -41,14 +29,6 @@ define i32 @unscale_sum.may_wrap(i32 %x) {
   %t1 = shl i32 %x, 2
   %t2 = add i32 %t1, 8
   %r = lshr i32 %t2, 2
-  ret i32 %r
-}
-
-define i32 @unscale_step_back.may_go_below_zero(i32 %x) {
-  %t1 = and i32 %x, 3
-  %t2 = shl i32 %t1, 2
-  %t3 = add i32 %t2, -8
-  %r = lshr i32 %t3, 2
   ret i32 %r
 }
 
@@ -79,13 +59,6 @@ define i32 @mask_before_shift.clears_more(i32 %x) {
 define i32 @shift_discards_change.one_stays(i32 %x) {
   %t1 = or i32 %x, 7
   %r = lshr i32 %t1, 2
-  ret i32 %r
-}
-
-define i32 @factor_shift_down.of_two_kinds(i32 %x, i32 %y, i32 %z) {
-  %t1 = lshr i32 %x, %z
-  %t2 = ashr i32 %y, %z
-  %r = xor i32 %t1, %t2
   ret i32 %r
 }
 

@@ -48,18 +48,6 @@ define i32 @shift_up_then_down.further_down(i32 %x) {
   ret i32 %r
 }
 
-define i32 @signed_shift_up_then_down(i32 %x) {
-  %t1 = shl nsw i32 %x, 4
-  %r = ashr i32 %t1, 1
-  ret i32 %r
-}
-
-define i32 @shift_down_then_up(i32 %x) {
-  %t1 = lshr exact i32 %x, 2
-  %r = shl i32 %t1, 5
-  ret i32 %r
-}
-
 define i32 @clear_high_bits(i32 %x) {
   %t1 = shl i32 %x, 8
   %r = lshr i32 %t1, 8
@@ -87,15 +75,6 @@ define i32 @unscale_sum.two_indices(i32 %x, i32 %y) {
   %t4 = shl i32 %t3, 2
   %t5 = add i32 %t2, %t4
   %r = lshr i32 %t5, 2
-  ret i32 %r
-}
-
-define i32 @unscale_step_back(i32 %x) {
-  %t1 = and i32 %x, 3
-  %t2 = add i32 %t1, 3
-  %t3 = shl i32 %t2, 2
-  %t4 = add i32 %t3, -8
-  %r = lshr i32 %t4, 2
   ret i32 %r
 }
 
@@ -144,13 +123,6 @@ define i32 @mask_before_shift(i32 %x) {
 define i32 @shift_discards_change(i32 %x) {
   %t1 = or i32 %x, 3
   %r = lshr i32 %t1, 2
-  ret i32 %r
-}
-
-define i32 @factor_shift_down(i32 %x, i32 %y, i32 %z) {
-  %t1 = lshr i32 %x, %z
-  %t2 = lshr i32 %y, %z
-  %r = xor i32 %t1, %t2
   ret i32 %r
 }
 

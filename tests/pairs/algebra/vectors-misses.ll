@@ -33,13 +33,6 @@ define i32 @read_broadcast.of_another_lane(i32 %x, i32 %y, <4 x i32> %v, <4 x i3
   ret i32 %r
 }
 
-define i32 @read_lane_of_step.shared(<4 x i32> %v) {
-  %t1 = add <4 x i32> %v, splat (i32 5)
-  call void (...) @use(<4 x i32> %t1)
-  %r = extractelement <4 x i32> %t1, i32 2
-  ret i32 %r
-}
-
 define i32 @freeze_frozen_lane.past_the_end(<4 x i32> %v) {
   %t1 = freeze <4 x i32> %v
   %t2 = extractelement <4 x i32> %t1, i32 4

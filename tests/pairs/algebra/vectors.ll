@@ -45,12 +45,6 @@ define i32 @read_broadcast(i32 %x, i32 %y, <4 x i32> %v, <4 x i32> %u) {
   ret i32 %r
 }
 
-define i32 @read_lane_of_step(<4 x i32> %v) {
-  %t1 = add nsw <4 x i32> %v, splat (i32 5)
-  %r = extractelement <4 x i32> %t1, i32 2
-  ret i32 %r
-}
-
 define i32 @freeze_frozen_lane(<4 x i32> %v) {
   %t1 = freeze <4 x i32> %v
   %t2 = extractelement <4 x i32> %t1, i32 3
