@@ -75,6 +75,15 @@ fn with_sums_for_unions(formula: Term, parts: &[Term]) -> Term {
     if changes.is_empty() { formula } else { formula.substitute(&changes) & known }
 }
 
+/// How each remainder among `parts` relates to a product of its quotient that is there too.
+fn remainders(parts: &[Term]) -> Term {
+    term::all(parts.iter().filter_map(|part| {
+        let Kind::Binary(op @ (Binary::URem | Binary::SRem), a, b) = part.kind() else { return None };
+        let product = a.binary(if op == Binary::URem { Binary::UDiv } else { Binary::SDiv }, &b) * b;
+        parts.contains(&product).then(|| part.equals(&(a - product)))
+    }))
+}
+
 /// Lists of values that a variable is often held to.
 fn families(variable: Term, is_amount: bool) -> Vec<Vec<Term>> {
     let each =
@@ -132,7 +141,7 @@ impl Search<'_> {
         });
         let amounts = term::variables(&amounts.collect::<Vec<Term>>());
         let powers: Vec<Term> = powers.iter().copied().filter(|power| parts.contains(power)).collect();
-        let outline = without(formula, &hard);
+        let outline = without(formula & remainders(&hard), &hard);
         if !hard.is_empty() && self.is_soon_refuted(outline) {
             return Found::Never;
         }

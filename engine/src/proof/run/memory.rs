@@ -104,9 +104,10 @@ impl Run<'_> {
         for &value in source.iter().filter(|_| are_logical) {
             if let Form::Address(parts) = self.graph.form(value) {
                 let [object, pointer] = [parts[0], value].map(|it| self.lane(it, self.thread, 0).bits);
-                let begins = address(object).equals(&self.extent(tag(object), address(object).width())[0]);
+                let [start, end] = self.extent(tag(object), address(object).width());
+                let begins = address(object).equals(&start) & !end.is_negative();
                 let is_inside = begins & self.spans(pointer, Some(TRUE));
-                self.approximate(!is_inside, "what a logical pointer outside its variable means".to_owned());
+                self.approximate(!is_inside, "addresses for logical pointers".to_owned());
             }
         }
     }
