@@ -73,7 +73,7 @@ impl Exploration {
 }
 
 impl Case {
-    fn new(attempt: &Attempt, plan: &Plan) -> (Label, (bool, u32, u32)) {
+    fn measure(attempt: &Attempt, plan: &Plan) -> (Label, (bool, u32, u32)) {
         let (graph, types): (_, &Types) = (&attempt.graph, &attempt.universe.types);
         let source = graph.reached([plan.root]);
         let all: Vec<_> = source.iter().map(|&value| graph.ty(value)).collect();
@@ -190,7 +190,7 @@ impl Prover<'_> {
         let mut steps = 0;
         loop {
             let mut attempt = Attempt::new(setting, &mut universe, &mut trail, Some(self.search(true)));
-            let outcome = attempt.run().map(|plan| Case::new(&attempt, &plan));
+            let outcome = attempt.run().map(|plan| Case::measure(&attempt, &plan));
             steps += attempt.steps;
             match outcome {
                 Ok((label, size)) => found.cases.push(Case { trail: trail.clone(), label, size }),
