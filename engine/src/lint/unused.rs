@@ -7,7 +7,7 @@ use patc_dsl::diagnostic::{Diagnostic, Diagnostics, Span};
 use patc_dsl::load::Sources;
 use patc_dsl::mentions::{Mention, Role, mentions};
 use patc_dsl::parse::parse;
-use patc_dsl::rules::{Part, PatternKind, Program, Slot};
+use patc_dsl::rules::{Part, PatternKind, Program};
 use patc_dsl::syntax::{File, Item, ItemKind, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -29,27 +29,29 @@ pub fn warnings(program: &Program, sources: &Sources) -> Vec<Diagnostic> {
 /// The variables that are written only where they are bound.
 fn unused_variables<'a>(program: &Program, items: impl Iterator<Item = &'a Mentions<'a>>) -> Vec<Diagnostic> {
     let mut bindings: FxHashSet<Span> = FxHashSet::default();
-    let mut note = |slots: &[Span], walk: &dyn Fn(&mut dyn FnMut(Part))| {
-        // A named pattern can compare a name with itself, though its caller writes it once.
-        let mut compared: Vec<Slot> = Vec::new();
-        walk(&mut |part| match part {
-            Part::Pattern(pattern) if let PatternKind::Same(slot) = pattern.kind => compared.push(slot),
-            _ => {}
-        });
-        bindings.extend((0..).zip(slots).filter(|(slot, _)| !compared.contains(slot)).map(|(_, span)| span));
+    // A named pattern can compare a name with itself, though its caller writes it once.
+    let mut compared: FxHashSet<Span> = FxHashSet::default();
+    let mut note = |slots: &[Span], part: Part| match part {
+        Part::Pattern(pattern) if let PatternKind::Same(slot) = pattern.kind => {
+            compared.insert(slots[usize::from(slot)]);
+        }
+        _ => {}
     };
     for rule in &program.rules {
-        note(&rule.slots, &|visit| rule.arm.walk(visit));
+        bindings.extend(&rule.slots);
+        rule.arm.walk(&mut |part| note(&rule.slots, part));
     }
     for def in &program.defs {
-        def.body.iter().for_each(|body| note(&def.slots, &|visit| Part::Expr(body).walk(visit)));
+        let Some(body) = &def.body else { continue };
+        bindings.extend(&def.slots);
+        Part::Expr(body).walk(&mut |part| note(&def.slots, part));
     }
     let mut warnings = Vec::new();
     for item in items {
         let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
         item.iter().for_each(|mention| *counts.entry(mention.text).or_default() += 1);
         for &Mention { text: name, span, role, .. } in item {
-            if counts[name] == 1 && !name.starts_with('_') && bindings.contains(&span) {
+            if counts[name] == 1 && !name.starts_with('_') && bindings.contains(&span) && !compared.contains(&span) {
                 warnings.push(warning(span, format!("`{name}` is never used")).help(match role {
                     Role::Parameter => "remove the parameter",
                     Role::Let => "remove the `let`",
