@@ -81,7 +81,8 @@ def addend(x, k) =
 
 /// `x`, less that addend.
 def remainder(x, k) =
-    if x is {op: shl, mul}(a, const c) then op(remainder(a, k - 1), c)
+    if moves(x) then 0
+    else if x is {op: shl, mul}(a, const c) then op(remainder(a, k - 1), c)
     else if x is sum(a, b) && leads(a, k - 1) then (if moves(a) then b else add(remainder(a, k - 1), b))
     else poison
 
@@ -114,7 +115,7 @@ def is_promised_small(x, soffset) =
     assumed("buffer-offsets-non-negative") && may_be_small(soffset, 1) && all_may_be_small(x, reach(), 1)
 
 /// As `sink_uniform_addend`, for an addend under sums, shifts and constant factors, or one that only a promise bounds.
-rule sink_nested_addend for amdgpu {
+rule sink_nested_addend for amdgpu trusted "its defs look deeper into an offset than the prover follows" {
     access @ raw_access(T, rsrc, voffset, soffset, const aux)
     if divergent(voffset) && uniform(soffset) && leads(voffset, reach())
     if is_unswizzled(rsrc, aux)
@@ -127,7 +128,7 @@ rule sink_nested_addend for amdgpu {
 
 /// As `sink_nested_addend`, under a mask. The idle lanes keep their offset, and must stay out of bounds once
 /// `soffset` is added to it: so it is past the buffer's end, and leaves room below 2^32 for the promised 2^31.
-rule sink_masked_addend for amdgpu {
+rule sink_masked_addend for amdgpu trusted "its defs look deeper into an offset than the prover follows" {
     access @ raw_access(T, rsrc, voffset @ masked(offset, idle), soffset, const aux)
     if divergent(offset) && uniform(soffset) && leads(offset, reach())
     if is_promised_small(offset, soffset) && is_unswizzled(rsrc, aux)

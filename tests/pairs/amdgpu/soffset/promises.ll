@@ -37,3 +37,15 @@ define void @masks(ptr addrspace(1) inreg %base, i32 inreg %u, i32 %d, i1 %on) #
 }
 
 attributes #0 = { "patc-buffer-in-bounds" "patc-buffer-offsets-non-negative" }
+
+; The shift is in a loop that lanes leave at different times, so only its operand is known to be uniform.
+define i32 @all_of_it_moves(ptr addrspace(8) inreg %rsrc, i32 inreg %u, i1 %again) #0 {
+entry:
+  br label %loop
+loop:
+  %offset = shl i32 %u, 2
+  br i1 %again, label %loop, label %done
+done:
+  %r = call i32 @llvm.amdgcn.raw.ptr.buffer.load.i32(ptr addrspace(8) %rsrc, i32 %offset, i32 0, i32 0)
+  ret i32 %r
+}
