@@ -27,15 +27,15 @@ impl Separator {
             return known;
         }
         let (word, sources) = (self.module.int(32), sources(reference));
-        let number = match sources.as_slice() {
+        let number = match *sources.as_slice() {
             _ if reference.is(Opcode::LLVMPHI) => {
                 let phi = reference.build("phi", word, &[]);
                 self.numbers.insert(reference, phi);
                 reference.incoming().into_iter().for_each(|(value, from)| phi.add_incoming(self.number(value), from));
                 phi
             }
-            &[yes, no] => reference.compute("select", &[reference.operand(0), self.number(yes), self.number(no)]),
-            &[source] => self.number(source),
+            [yes, no] => reference.compute("select", &[reference.operand(0), self.number(yes), self.number(no)]),
+            [source] => self.number(source),
             _ => word.number(self.numbers.len() as u64),
         };
         self.numbers.insert(reference, number);

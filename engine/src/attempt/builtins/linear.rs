@@ -125,7 +125,8 @@ impl Attempt<'_, '_, '_> {
     fn congruence_of_choice(&mut self, choice: Value, signed: bool, budget: &mut u32) -> Option<(i128, i128)> {
         let skipped = [Op::PHI, Op::SELECT].iter().position(|&op| op == self.node(choice).op)?;
         let (mut modulus, mut first) = (0, None);
-        for operand in self.ir.function.operands(choice)[skipped..].to_vec() {
+        let operands = self.ir.function.operands(choice)[skipped..].to_vec();
+        for operand in operands {
             *budget = budget.checked_sub(1)?;
             if self.node(operand).op == Op::POISON {
                 continue;
