@@ -161,7 +161,7 @@ impl Search<'_> {
             return self.for_each(formula, test, &[FALSE, TRUE], &powers);
         }
         let first_effort = if has_floats { Effort::Fair } else { Effort::Brief };
-        let ways: [&dyn Fn() -> Found; 9] = [
+        let ways: [&dyn Fn() -> Found; 10] = [
             &|| only_if(multiplies, &|| self.split(formula, outline, &powers, false)),
             &|| only_if(adds, &|| as_integers(Effort::Fair)),
             &|| only_if(multiplies && amounts.is_empty(), &|| as_integers(Effort::Brief)),
@@ -169,6 +169,7 @@ impl Search<'_> {
             &|| only_if(!multiplies, &|| self.split(formula, outline, &powers, false)),
             &|| self.split(formula, outline, &amounts, true),
             &|| only_if(!has_floats, &|| as_integers(Effort::Fair)),
+            &|| only_if(adds, &|| as_integers(Effort::Full)),
             &|| self.ask(formula, Method::Bits, Effort::Full),
             &|| only_if(!has_floats, &|| as_integers(Effort::Full)),
         ];

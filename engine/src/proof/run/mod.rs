@@ -51,6 +51,11 @@ pub fn choose(test: Term, then: Lane<Term>, otherwise: Lane<Term>) -> Lane<Term>
     Lane { bits: test.choose(&then.bits, &otherwise.bits), poison: test.choose(&then.poison, &otherwise.poison) }
 }
 
+/// The values that a claim is about.
+fn about(&(value, claim, _): &(Value, Claim, Term)) -> [Value; 2] {
+    if let Claim::Is(other) = claim { [value, other] } else { [value; 2] }
+}
+
 fn are_equal(a: &Lanes, b: &Lanes) -> Term {
     term::all(a.iter().zip(b).map(|(a, b)| a.poison.equals(&b.poison) & (a.poison | a.bits.equals(&b.bits))))
 }
@@ -80,6 +85,8 @@ pub struct Run<'a> {
     pub(super) memory: Memory,
     /// The source values that the result also depends on. Their choices are made already.
     shared: Vec<Value>,
+    /// The terms that the rule's guards and result are made of.
+    used: Vec<Term>,
     evaluating: Option<Value>,
     values: FxHashMap<(Value, Term), (Lanes, Term)>,
     inputs: FxHashMap<Value, Table>,
@@ -91,6 +98,9 @@ impl<'a> Run<'a> {
         let (graph, thread) = (&attempt.graph, Term::fresh(THREAD_BITS));
         let twice =
             attempt.claims.iter().filter_map(|it| if let Claim::Is(other) = it.1 { Some([it.0, other]) } else { None });
+        let bits = |value: Value| if let Form::Constant(bits) = graph.form(value) { Some(*bits) } else { None };
+        let constants =
+            graph.reached(plan.values().chain(attempt.claims.iter().flat_map(about))).into_iter().filter_map(bits);
         Run {
             graph,
             types: &attempt.universe.types,
@@ -108,6 +118,7 @@ impl<'a> Run<'a> {
             shown: Vec::new(),
             memory: Memory::default(),
             shared: graph.reached(plan.values().chain(twice.flatten())),
+            used: term::in_order(&constants.chain([attempt.assumptions.all()]).collect::<Vec<Term>>()),
             evaluating: None,
             values: FxHashMap::default(),
             inputs: FxHashMap::default(),
@@ -310,9 +321,24 @@ impl<'a> Run<'a> {
                 Some(if is_constant {
                     answer.equals(&exact)
                 } else {
-                    lane.poison | undefined | claim.is_kept(answer, exact)
+                    lane.poison | undefined | self.is_kept_where_read(claim, answer, exact)
                 })
             })),
+        }
+    }
+
+    /// A mask that is read only through constants is claimed bit by bit, which a solver of integers needs.
+    fn is_kept_where_read(&self, claim: Claim, answer: Term, exact: Term) -> Term {
+        let mask = |user: &Term| match user.kind() {
+            term::Kind::Binary(Binary::And, _, mask) => Some(mask.concrete()?.value),
+            _ => None,
+        };
+        let mut users = self.used.iter().filter(|user| user.operands().contains(&answer));
+        match (claim, users.try_fold(0, |read, user| Some(read | mask(user)?))) {
+            (Claim::Of(Builtin::KnownZero | Builtin::KnownOne), Some(read @ 1..)) => term::all(
+                (0..answer.width()).filter(|at| read >> at & 1 == 1).map(|at| answer.bit(at).implies(exact.bit(at))),
+            ),
+            _ => claim.is_kept(answer, exact),
         }
     }
 
