@@ -64,7 +64,10 @@ impl Files {
     fn find(&mut self, name: &Path) -> anyhow::Result<(Vec<Source>, Option<Loaded>)> {
         if let Some(dotted) = name.to_str().filter(|name| bundled::looks_bundled(name)) {
             match bundled::find(dotted) {
-                Ok(sources) => return Ok((sources, None)),
+                Ok(files) => {
+                    let ready = (dotted == "std").then(bundled::compiled).flatten();
+                    return Ok((files, ready.map(|(sources, rules)| Loaded { sources, rules })));
+                }
                 Err(why) if !name.exists() && !dotted.ends_with(".pat") => bail!(why),
                 Err(_) => {}
             }

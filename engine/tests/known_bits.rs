@@ -102,6 +102,8 @@ fn each_transfer_covers_every_result() {
 
 const WIDTH: u32 = 5;
 
+type State = HashMap<Value, Lane<Concrete>>;
+
 /// Blocks in any arrangement, loops and irreducible ones included. Each has two phis, some arithmetic and a test.
 fn random_function(rng: &mut Rng, types: &mut Types) -> (Function, Value) {
     let (mut function, int, bit) = (Function::default(), types.int(WIDTH), types.int(1));
@@ -154,7 +156,7 @@ fn interpret(function: &Function, argument: Value, input: u128, see: &mut dyn Fn
         let at_entry = state.clone();
         for value in function.instructions(block) {
             let Node { op, flags, predicate, .. } = function[value];
-            let read = |state: &HashMap<Value, Lane<Concrete>>, operand: Value| {
+            let read = |state: &State, operand: Value| {
                 function.bits(operand).map_or_else(|| state[&operand].clone(), |bits| lane(WIDTH, bits))
             };
             let result = if op == Op::PHI {

@@ -58,7 +58,8 @@ pub fn count_items(mut text: &str) -> usize {
 }
 
 fn doc_comment(gap: &str) -> String {
-    let lines = gap.lines().filter_map(|line| line.trim_matches(['\u{feff}', ' ', '\t', '\r']).strip_prefix("///"));
+    let lines =
+        gap.split(['\n', '\r']).filter_map(|line| line.trim_matches(['\u{feff}', ' ', '\t', '\r']).strip_prefix("///"));
     let lines = lines.filter(|line| !line.starts_with('/')).map(|line| line.strip_prefix(' ').unwrap_or(line));
     lines.collect::<Vec<&str>>().join("\n")
 }

@@ -165,7 +165,9 @@ impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
         let mut copied = Flags::empty();
         for (wanted, sources) in &build.copied {
             let flags_of = |slot| self.slot(slot).as_value().map_or(Flags::empty(), |source| self.node(source).flags);
-            copied |= sources.iter().fold(*wanted, |common, &source| common & flags_of(source));
+            let common = sources.iter().fold(*wanted, |common, &source| common & flags_of(source));
+            // `inbounds` has the bit of `nusw` in it, which is no reason to copy that alone.
+            copied |= if *wanted == Flags::INBOUNDS && common != *wanted { Flags::empty() } else { common };
         }
         let mut optional = |expr: &'r Option<Expr>| expr.as_ref().map(|expr| self.eval(expr)).transpose();
         let (predicate, held, alignment) =

@@ -12,3 +12,9 @@ define float @f(ptr %p, i64 %x) {
 }
 
 !0 = !{i32 0, i32 10}
+
+; `nusw` is part of `inbounds`, but is not copied for it.
+define ptr @not_inbounds(ptr %p) {
+  %r = getelementptr nusw [3 x i16], ptr %p, i32 1
+  ret ptr %r
+}
