@@ -157,7 +157,7 @@ fn interpret(function: &Function, argument: Value, input: u128, see: &mut dyn Fn
         for value in function.instructions(block) {
             let Node { op, flags, predicate, .. } = function[value];
             let read = |state: &State, operand: Value| {
-                function.bits(operand).map_or_else(|| state[&operand].clone(), |bits| lane(WIDTH, bits))
+                function.bits(operand).map_or_else(|| state[&operand], |bits| lane(WIDTH, bits))
             };
             let result = if op == Op::PHI {
                 read(&at_entry, function.incoming(value).find(|edge| Some(edge.1) == previous).unwrap().0)

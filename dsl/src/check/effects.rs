@@ -16,7 +16,7 @@ pub struct Effects {
     built: Vec<Op>,
 }
 
-fn roots<'a>(pattern: &'a Pattern) -> Vec<&'a OperationPattern> {
+fn roots(pattern: &Pattern) -> Vec<&OperationPattern> {
     match &pattern.kind {
         PatternKind::Operation(operation) => vec![operation],
         PatternKind::Both(pair) => pair.iter().flat_map(roots).collect(),
