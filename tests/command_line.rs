@@ -112,7 +112,7 @@ fn time_names_four_phases() {
 fn the_output_does_not_depend_on_the_number_of_cores() {
     let folder = folder();
     folder.expect(0, "for seed in $(seq 64); do llvm-stress-22 -seed $seed -size 60 -o $seed.ll; done; llvm-link-22 -S [0-9]*.ll -o all.ll");
-    let line = "patc opt all.ll --triple amdgcn-amd-amdhsa --cpu gfx942 --stats";
+    let line = "patc opt all.ll --stats";
     let together = folder.expect(0, line);
     assert!(together == folder.expect(0, &format!("taskset -c 0 {line}")));
     assert!(together != folder.expect(0, &format!("{line} --limit 0")));

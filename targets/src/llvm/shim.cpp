@@ -90,12 +90,14 @@ Module *patc_parse(LLVMContext *context, Text bytes, Text name, Text triple, Tex
   raw_string_ostream out(text);
   std::unique_ptr<Module> module = parseIR(MemoryBufferRef(bytes, name), fault, *context, ParserCallbacks(layout));
   bool bad_debug_info = false;
+  // What is valid depends on the triple, so it is set first.
+  if (module)
+    module->setTargetTriple(chosen(module->getTargetTriple().str()));
   if (!module) {
     fault.print(nullptr, out, false, false);
   } else if (out << StringRef(name) << " is not valid IR: "; !verifyModule(*module, &out, &bad_debug_info)) {
     if (bad_debug_info || getDebugMetadataVersionFromModule(*module) != DEBUG_METADATA_VERSION)
       StripDebugInfo(*module);
-    module->setTargetTriple(chosen(module->getTargetTriple().str()));
     module->removeDebugIntrinsicDeclarations();
     return module.release();
   }
