@@ -277,6 +277,15 @@ impl Arm {
 }
 
 impl Program {
+    /// Whether `rule`, or a def that it can call, calls `builtin`.
+    pub fn calls(&self, rule: &Rule, builtin: Builtin) -> bool {
+        let mut found = false;
+        self.walk(rule, &mut |part| {
+            found |= matches!(part, Part::Expr(Expr { kind: ExprKind::Builtin(called, _), .. }) if *called == builtin);
+        });
+        found
+    }
+
     /// Visits every part of `rule`, and once every part of each def that it can call.
     pub fn walk<'a>(&'a self, rule: &'a Rule, visit: &mut dyn FnMut(Part<'a>)) {
         let mut called: Vec<u32> = Vec::new();

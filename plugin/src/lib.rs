@@ -7,7 +7,6 @@ mod host;
 use anyhow::bail;
 use patc::Loaded;
 use patc_dsl::builtins::Builtin;
-use patc_dsl::rules::{Expr, ExprKind, Part, Program, Rule};
 use patc_engine::rewrite::Options;
 use patc_targets::inkwell::llvm_sys::prelude::LLVMValueRef;
 use patc_targets::inkwell::module::Module;
@@ -32,14 +31,6 @@ struct Stage {
     others: bool,
 }
 
-fn sets_hint(program: &Program, rule: &Rule) -> bool {
-    let mut found = false;
-    program.walk(rule, &mut |part| {
-        found |= matches!(part, Part::Expr(Expr { kind: ExprKind::Builtin(Builtin::Hint, _), .. }));
-    });
-    found
-}
-
 impl Plugin {
     /// Each parameter is `KEY=VALUE`. Gives warnings too.
     fn load(parameters: &[&[u8]]) -> anyhow::Result<(Plugin, String)> {
@@ -62,7 +53,7 @@ impl Plugin {
         for (rule, disabled) in program.rules.iter().zip(&mut disabled) {
             *disabled |= loaded.sources.files[rule.span.file as usize].source.name.starts_with("std.spirv.");
         }
-        let sets_hint = program.rules.iter().map(|rule| sets_hint(program, rule)).collect();
+        let sets_hint = program.rules.iter().map(|rule| program.calls(rule, Builtin::Hint)).collect();
         let warnings = loaded.unasked(&assumed);
         Ok((Plugin { loaded, assumed, disabled, sets_hint }, warnings))
     }

@@ -14,7 +14,7 @@ use inkwell::module::Module;
 use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::{FileType, TargetMachine};
 use patc_dsl::builtins::Builtin;
-use patc_dsl::rules::{Expr, ExprKind, Part, Target};
+use patc_dsl::rules::Target;
 use patc_engine::rewrite::Options;
 use std::collections::BTreeSet;
 
@@ -57,13 +57,8 @@ pub struct Unit<'c> {
 
 /// Whether the rules include those that legalise SPIR-V, which need the back end's steps around them.
 fn builds_access_chains(job: &Job) -> bool {
-    let (program, mut found) = (&job.rules.program, false);
-    for rule in program.rules.iter().filter(|rule| rule.target == Some(Target::Spirv)) {
-        program.walk(rule, &mut |part| {
-            found |= matches!(part, Part::Expr(Expr { kind: ExprKind::Builtin(Builtin::AccessChain, _), .. }));
-        });
-    }
-    found
+    let program = &job.rules.program;
+    program.rules.iter().any(|rule| rule.target == Some(Target::Spirv) && program.calls(rule, Builtin::AccessChain))
 }
 
 impl<'c> Unit<'c> {
