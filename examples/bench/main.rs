@@ -83,14 +83,18 @@ impl Bench {
         let tiny = self.file("tiny.ll", &format!("define i32 @f(i32 %p) {{\n{steps}\n}}"))?;
         let (rules, tiny_mlir) = (self.rules(100)?, with_patterns("tiny.mlir", &tiny)?);
         let pass = ["mlir-opt-22", "--test-pdl-bytecode-pass", "--mlir-timing", "--mlir-disable-threading"];
-        let fires_there = output(&[&pass[..], &[&tiny_mlir]].concat())?.contains("constant(7");
+        // The rule adds the second and third constants, which MLIR does not fold.
+        let fires_there = output(&[&pass[..], &[&tiny_mlir]].concat())?.contains("llvm.add %1, %2");
         ensure!(
             fires_there && self.opt(&[], 1, &tiny, &rules)?.said("add_twice"),
             "the rules do not fire in both engines"
         );
         let seconds = |input: &str| measure(3, &[&pass[..], &[input]].concat())?.phase("TestPDLByteCodePass");
-        let theirs = seconds(&with_patterns("libclc.mlir", LIBCLC)?)? - seconds(&tiny_mlir)?;
-        let ours = self.opt(&["taskset", "-c", "0"], TIMES, LIBCLC, &rules)?.phase("rewrite")?;
+        // MLIR cannot import `llvm.ldexp` on vectors, so for both engines it is an ordinary function.
+        let text = output(&["llvm-dis-22", LIBCLC, "-o", "-"])?.replace("@llvm.ldexp", "@plain.ldexp");
+        let libclc = self.file("libclc.ll", &text)?;
+        let theirs = seconds(&with_patterns("libclc.mlir", &libclc)?)? - seconds(&tiny_mlir)?;
+        let ours = self.opt(&["taskset", "-c", "0"], 3, &libclc, &rules)?.phase("rewrite")?;
         row("`rewrite` on libclc with 100 rules, against MLIR's PDL, one core each", ours, theirs, "s", 0.2);
         Ok(())
     }
@@ -133,7 +137,7 @@ impl Bench {
         for shape in &SHAPES {
             let run =
                 |size: usize, times: usize| self.opt(&[], times, &self.file("shape.ll", &shape.module(size))?, "std");
-            let (fixed, small, large) = (run(10_000, 1)?, run(shape.largest / 10, 3)?, run(shape.largest, 2)?);
+            let (fixed, small, large) = (run(10_000, 1)?, run(shape.largest / 10, 3)?, run(shape.largest, 1)?);
             let grown = |small: f64, large: f64, unit: &str| format!("{large:.2} {unit}, {:.1}×", large / small);
             println!(
                 "| {} | {} | {:.3} s | {} | {} | {} |",
