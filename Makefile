@@ -23,7 +23,7 @@ test:
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo build --locked --workspace
-	target/debug/patc fmt --check patterns
+	$(or $(CARGO_TARGET_DIR),target)/debug/patc fmt --check patterns
 	cargo test --locked --workspace
 
 demo:
