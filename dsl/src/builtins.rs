@@ -107,12 +107,10 @@ builtins! {
     VariableBytes variable_bytes() -> Number "The bytes of all the `variable`s that rules have made in this function so far.";
 
     Members members(x: ValueOrType) -> Number "The members of a struct or an array; 0 for any other type.";
-    MemberType member_type(x: ValueOrType, index: Number) -> Type "The type of one member of a struct or an array.";
-    MemberOffset member_offset(x: ValueOrType, index: Number) -> Number "The byte at which that member begins.";
     TypePath type_path(base: Pointer, offset: Integer, T: Type) -> Value "The indices through `base`'s declared type to the `T` that is proven to begin at `offset`, for `access_chain`.";
     AccessChain access_chain(base: Pointer, path: Value) -> Value "The pointer that takes a `type_path` from `base` in one GEP.";
     IsAccessChain is_access_chain(p: Pointer, T: Type) -> Condition "`p` is such a pointer to a `T`, and no index can leave its array.";
-    MembersAt members_at(base: Pointer, offset: Integer) -> Number "1 if the member that holds the byte is certain, more if not; 0 in padding or outside the variable.";
+    MembersAt members_at(base: Pointer, offset: Integer) -> Number "1 if the member or padding that holds the byte is certain, more if not; 0 outside the variable.";
     MemberChoice member_choice(base: Pointer, offset: Integer) -> Value "The pointer to that byte, as a `select` among pointers that each stay in one member.";
     ScalarAt scalar_at(base: Pointer, offset: Integer) -> Type "The type of the scalar that is proven to hold that byte.";
     ScalarPath scalar_path(base: Pointer, offset: Integer) -> Value "The indices to that scalar, for `access_chain`.";

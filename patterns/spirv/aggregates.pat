@@ -4,14 +4,22 @@
 use std.prelude
 use std.spirv.common
 
+/// The alignment of member `k` of a `T` at `p`, whose own is `a`, and the pointer to it.
+def member_alignment(T, p, a, k) =
+    if getelementptr[T](null: type_of(p), 0, k) is address(_, const offset) then alignment_after(a, unsigned(offset))
+    else 1
+def member(T, p, k) = getelementptr[inbounds, T](p, 0, k)
+
 /// `into`, with members `first` up to `end` read from `p`. Halving the range keeps the recursion shallow.
 def read_members(into, p, a, first, end) =
-    if end - first == 1 then insertvalue(into, read(member_type(into, first), p, a, member_offset(into, first)), first)
+    if end - first == 1 then insertvalue(into, read_member(type_of(into), p, a, first), first)
     else read_members(read_members(into, p, a, first, (first + end) / 2), p, a, (first + end) / 2, end)
+def read_member(T, p, a, k) = load[align(member_alignment(T, p, a, k))](member(T, p, k)): member_type(T, k)
 
 def write_members(x, p, a, first, end) =
-    if end - first == 1 then write(extractvalue(x, first), p, a, member_offset(x, first))
+    if end - first == 1 then write_member(extractvalue(x, first), type_of(x), p, a, first)
     else (write_members(x, p, a, first, (first + end) / 2); write_members(x, p, a, (first + end) / 2, end))
+def write_member(x, T, p, a, k) = store[align(member_alignment(T, p, a, k))](x, member(T, p, k))
 
 /// A struct or an array is loaded member by member.
 rule load_members for spirv

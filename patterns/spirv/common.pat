@@ -14,6 +14,9 @@ pattern access(p, T) =
 /// A variable that no other invocation can see: Function or Private storage.
 def is_private(base) = base is _: ptr(0) || base is _: ptr(10)
 
+/// The type of member `k` of a struct or an array.
+def member_type(T, k) = type_of(extractvalue(freeze(poison: T), k))
+
 /// Whether a type is a scalar or a vector whose bits are all that it stores.
 def is_solid(T) = members(T) == 0 && width(T) * lanes(T) == 8 * store_size(T)
 /// The integer type that is stored in as many bytes as `T`.

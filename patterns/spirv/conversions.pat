@@ -11,8 +11,6 @@ def is_misfit(p, base, offset, T) = members(T) == 0 && !is_access_chain(p, T) &&
 def fits(base, offset, T) =
     members_at(base, offset) == 1
     && max_unsigned(offset_in_scalar(base, offset)) + store_size(T) <= store_size(scalar_at(base, offset))
-/// Whether the `k` bytes at `offset` are all padding.
-def misses(base, offset, k) = k == 0 || members_at(base, add[nsw](offset, k - 1)) == 0 && misses(base, offset, k - 1)
 
 /// The pointer to the scalar that holds the byte at `offset`, and the bits below that byte in it.
 def scalar_chain(base, offset) = access_chain(base, scalar_path(base, offset))
@@ -22,12 +20,10 @@ def bits_below(base, offset) = resize(shl(offset_in_scalar(base, offset), 3), bi
 def stored(x) = resize(bitcast(x): int(width(x) * lanes(x)), bits(x))
 def loaded(x, T) = bitcast(resize(x, int(width(T) * lanes(T)))): T
 
-/// Padding holds no value: it reads as zero, and a write to it is lost.
-rule access_padding for spirv
-    trusted "the back end turns the padding of variables into members, and that of buffers holds no value"
-{
+/// An access that begins outside its variable is undefined, so it is in code that never runs.
+rule access_outside for spirv trusted "the access is undefined; the prover does not walk declared types" {
     root @ (load(p @ address(base, offset)): T | store(_: T, p @ address(base, offset)))
-    if is_misfit(p, base, offset, T) && misses(base, offset, store_size(T))
+    if members(T) == 0 && members_at(base, offset) == 0
     => if root is load(_) then loaded(0: bits(T), T) else erase
 }
 
@@ -56,14 +52,30 @@ rule store_into_scalar for spirv
     trusted "no other invocation sees the variable; the prover does not walk declared types"
 {
     store(x: T, p @ address(base, offset))
-    if is_misfit(p, base, offset, T) && fits(base, offset, T)
+    if is_private(base) && is_misfit(p, base, offset, T) && fits(base, offset, T)
     let S = scalar_at(base, offset)
     let chain = scalar_chain(base, offset)
     let by = bits_below(base, offset)
     let kept = and(stored(freeze(load[align(size_of(S))](chain): S)), not(shl(low_bits(8 * store_size(T)), by)))
-    => if is_private(base) then store[align(size_of(S))](loaded(or(kept, shl(zext(stored(freeze(x))), by)), S), chain)
-        else
-            error("this may store to part of a scalar in shared memory, which would race with stores to the rest of it")
+    => store[align(size_of(S))](loaded(or(kept, shl(zext(stored(freeze(x))), by)), S), chain)
+}
+
+/// The bytes in the narrowest scalar of a type, or of its members `first` up to `end`.
+def narrowest(T) =
+    if T is array(_, E) then narrowest(E)
+    else if members(T) > 0 then narrowest_of(T, 0, members(T))
+    else size_of(element_type(T))
+def narrowest_of(T, first, end) =
+    if end - first == 1 then narrowest(member_type(T, first))
+    else min(narrowest_of(T, first, (first + end) / 2), narrowest_of(T, (first + end) / 2, end))
+
+/// In shared memory the back end declares the scalar in pieces. It makes none narrower than a word unless the
+/// variable has such scalars already, since they need a device feature.
+rule refuse_racy_store for spirv {
+    store(_: T, p @ address(base, offset))
+    if !is_private(base) && is_misfit(p, base, offset, T) && fits(base, offset, T)
+    if store_size(T) < min(4, narrowest(declared_type(base)))
+    => error("this may store to part of a scalar in shared memory, which would race with stores to the rest of it")
 }
 
 /// The vector of the scalar at `offset` that has as many bytes as `T`.

@@ -88,13 +88,13 @@ impl<'c> Unit<'c> {
         spirv::with_narrow_offsets(edit::Module::new(&self.module), || self.legalise(job))
     }
 
-    /// Alternates the rules with the SPIR-V back end's branching, until neither has more to do.
+    /// Alternates the rules with the SPIR-V back end's steps, until neither has more to do.
     fn legalise(&mut self, job: &Job) -> anyhow::Result<Report> {
         let mut report = self.apply_rules(job)?;
         let fired = |report: &Report| report.fires.iter().sum::<u64>();
         for _ in 0..spirv::MOST_ROUNDS {
             self.verify_changes()?;
-            if !report.faults.is_empty() || !spirv::branch(edit::Module::new(&self.module)) {
+            if !report.faults.is_empty() || !spirv::advance(edit::Module::new(&self.module)) {
                 break;
             }
             let options =

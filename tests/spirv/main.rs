@@ -97,13 +97,13 @@ fn a_plain_shader_needs_no_optional_feature() -> anyhow::Result<()> {
 }
 
 #[test]
-fn validation_refuses_an_invalid_shader_and_writes_nothing() -> anyhow::Result<()> {
-    // In a storage buffer, a vector must not straddle 16 bytes.
-    let ir =
-        std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/spirv/shaders/buffer-field.ll"))?;
-    let ir = ir.replace("{ i32, [2 x i32] }", "<{ i32, <4 x i32> }>");
-    let folder = tempfile::tempdir()?;
-    let error = pipe(PATC, &format!("opt - --validate -o {}/shader.spv", folder.path().display()), ir).unwrap_err();
+fn a_shader_that_the_validator_rejects_is_not_written() -> anyhow::Result<()> {
+    let (tools, folder) = (tempfile::tempdir()?, tempfile::tempdir()?);
+    std::os::unix::fs::symlink("/bin/false", tools.path().join("spirv-val"))?;
+    let (path, output) = (tools.path().display(), folder.path().join("shader.spv"));
+    let command =
+        format!("PATH={path} {PATC} opt tests/spirv/shaders/buffer-field.ll --validate -o {}", output.display());
+    let error = pipe("env", &command, "").unwrap_err();
     assert!(error.to_string().contains("rejects the shader"), "{error}");
     assert_eq!(folder.path().read_dir()?.count(), 0);
     Ok(())

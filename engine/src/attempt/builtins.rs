@@ -97,12 +97,6 @@ impl<'r> Attempt<'r, '_, '_> {
             Builtin::VariableBytes => number(self.ir.variable_bytes),
 
             Builtin::Members => number(path::member_count(self.ir.types, self.type_of(first)?)),
-            Builtin::MemberType | Builtin::MemberOffset => {
-                let (outer, index) = (self.type_of(first)?, u64::try_from(second.number()?).ok());
-                let member = index.and_then(|index| path::member(self.ir.types, outer, index));
-                let (ty, offset) = member.or_abandon("a type has no such member")?;
-                if builtin == Builtin::MemberType { Thing::Type(ty) } else { number(offset) }
-            }
             Builtin::TypePath => self.type_path(first.value()?, arguments[1].value()?, Some(second.ty()?))?,
             Builtin::ScalarPath => self.type_path(first.value()?, second.value()?, None)?,
             Builtin::AccessChain => Thing::Value(self.access_chain(first.value()?, second)?),

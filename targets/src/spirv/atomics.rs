@@ -1,31 +1,22 @@
 //! Atomic accesses that Vulkan forbids, or that LLVM's code generator would make plain.
 
-use super::pointers::{access, objects};
+use super::pointers::{accesses, is_update, objects};
 use super::space;
 use crate::llvm::edit::{Comparison, Module, Opcode, Update, Value};
-
-fn is_update(instruction: Value) -> bool {
-    instruction.is(Opcode::LLVMAtomicRMW) || instruction.is(Opcode::LLVMAtomicCmpXchg)
-}
-
-fn accesses(module: Module) -> impl Iterator<Item = (Value, Value)> {
-    module.instructions().into_iter().filter_map(|it| Some((it, it.operand(access(it)?.0))))
-}
 
 /// No other invocation sees a Function or Private variable, so its atomic and volatile accesses are plain ones.
 pub fn lower_private(module: Module) {
     let is_private = |object: &Value| {
         object.is(Opcode::LLVMAlloca) || object.is_global() && object.ty().space() == Some(space::PRIVATE)
     };
-    for (access, _) in accesses(module).filter(|(_, pointer)| objects(*pointer).iter().all(is_private)) {
+    for (access, ..) in accesses(module).filter(|&(_, pointer, _)| objects(pointer).iter().all(is_private)) {
         if is_update(access) { access.lower_atomic() } else { access.make_plain() }
     }
 }
 
 /// LLVM's code generator drops the atomicity of a load or a store, and keeps that of an `atomicrmw`.
 pub fn use_updates(module: Module) {
-    let is_integer = |it: Value| access(it).is_some_and(|(_, ty)| ty.width().is_some());
-    for (old, _) in accesses(module).filter(|&(it, _)| !is_update(it) && it.is_atomic() && is_integer(it)) {
+    for (old, ..) in accesses(module).filter(|&(it, _, ty)| !is_update(it) && it.is_atomic() && ty.width().is_some()) {
         if old.is(Opcode::LLVMLoad) {
             old.replace_with(old.as_update(Update::LLVMAtomicRMWBinOpOr, old.operand(0), old.ty().zero()));
         } else {
@@ -38,7 +29,7 @@ pub fn use_updates(module: Module) {
 /// LLVM's code generator takes the pointer of a `cmpxchg` to be to the pair that it gives. So each becomes an exchange
 /// of `new - expected` with the scope of one thread, which nothing else is left with, until the binary is mended.
 pub fn disguise_swaps(module: Module) {
-    for (old, pointer) in accesses(module).filter(|&(it, _)| is_update(it)) {
+    for (old, pointer, _) in accesses(module).filter(|&(it, ..)| is_update(it)) {
         if old.is_single_threaded() {
             old.set_single_threaded(false);
         }

@@ -3,8 +3,11 @@
 use anyhow::{Context, bail};
 use rspirv::binary::{Assemble, Disassemble};
 use rspirv::dr::{Instruction, Module, Operand};
-use rspirv::spirv::{Capability, Decoration, MemorySemantics as Semantics, Op, Scope, StorageClass, Word};
+use rspirv::spirv::{
+    Capability, Decoration, MemorySemantics as Semantics, Op, PackedVectorFormat, Scope, StorageClass, Word,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
 
 pub struct Binary(Module);
 
@@ -34,7 +37,9 @@ impl Binary {
             .and_then(|()| binary.mend_synchronisation())
             .context("LLVM wrote an atomic or a barrier that cannot be read")?;
         binary.check_pointers()?;
-        binary.mend_strides();
+        binary.spell_out_zeros();
+        binary.name_packed_formats();
+        binary.mark_aliases();
         binary.remove_unused();
         let imports = binary.0.ext_inst_imports.iter().flat_map(|import| &import.operands);
         if imports.into_iter().any(|name| *name == Operand::from("OpenCL.std")) {
@@ -118,20 +123,44 @@ impl Binary {
         Some(())
     }
 
-    /// LLVM packs an array of three-lane vectors tightly, against both its own data layout and Vulkan's.
-    fn mend_strides(&mut self) {
-        let types = self.0.types_global_values.iter().filter_map(|ty| Some((ty.result_id?, ty)));
-        let types: FxHashMap<Word, &Instruction> = types.collect();
-        let holds_triples = |array: Word| {
-            let element = types.get(&types.get(&array)?.operands.first()?.id_ref_any()?)?;
-            Some(element.class.opcode == Op::TypeVector && element.operands.get(1) == Some(&Operand::LiteralBit32(3)))
-        };
-        for note in &mut self.0.annotations {
-            if let [Operand::IdRef(array), Operand::Decoration(Decoration::ArrayStride), Operand::LiteralBit32(stride)] =
-                note.operands.as_mut_slice()
-                && holds_triples(*array) == Some(true)
+    /// Older validators do not take `OpConstantNull` as the index of a member.
+    fn spell_out_zeros(&mut self) {
+        let is_word = |ty: &&Instruction| ty.class.opcode == Op::TypeInt && ty.operands[0] == Operand::LiteralBit32(32);
+        let words: Vec<Option<Word>> =
+            self.0.types_global_values.iter().filter(is_word).map(|ty| ty.result_id).collect();
+        for it in &mut self.0.types_global_values {
+            if it.class.opcode == Op::ConstantNull && words.contains(&it.result_type) {
+                *it = Instruction::new(Op::Constant, it.result_type, it.result_id, vec![Operand::LiteralBit32(0)]);
+            }
+        }
+    }
+
+    /// A dot product of two words must say that each holds four bytes.
+    fn name_packed_formats(&mut self) {
+        let types: FxHashMap<_, _> = self.0.all_inst_iter().map(|it| (it.result_id, it.result_type)).collect();
+        for dot in code(&mut self.0).filter(|it| matches!(it.class.opcode, Op::SDot | Op::UDot)) {
+            if let [first, _] = dot.operands.as_slice()
+                && types.get(&first.id_ref_any()) == Some(&dot.result_type)
             {
-                *stride = stride.next_power_of_two();
+                dot.operands.push(Operand::PackedVectorFormat(PackedVectorFormat::PackedVectorFormat4x8Bit));
+            }
+        }
+    }
+
+    /// A driver takes two variables to be different memory unless told, even when they have the same binding.
+    fn mark_aliases(&mut self) {
+        let mut places: BTreeMap<Word, [u32; 2]> = BTreeMap::new();
+        for note in &self.0.annotations {
+            if let [Operand::IdRef(variable), Operand::Decoration(kind), Operand::LiteralBit32(number)] = *note.operands
+                && let Some(at) = [Decoration::DescriptorSet, Decoration::Binding].iter().position(|&it| it == kind)
+            {
+                places.entry(variable).or_default()[at] = number;
+            }
+        }
+        for (&variable, place) in &places {
+            if places.values().filter(|&other| other == place).count() > 1 {
+                let operands = vec![Operand::IdRef(variable), Operand::Decoration(Decoration::Aliased)];
+                self.0.annotations.push(Instruction::new(Op::Decorate, None, None, operands));
             }
         }
     }

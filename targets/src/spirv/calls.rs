@@ -1,7 +1,7 @@
 //! Removes calls, so that every pointer can be followed to its variable.
 
 use super::Passes;
-use crate::llvm::edit::{Module, Opcode, Value};
+use crate::llvm::edit::{Module, Value};
 
 /// Intrinsics that only inform the optimiser.
 const HINTS: [&str; 8] = [
@@ -50,10 +50,9 @@ pub fn erase_hints(module: Module) {
     module.instructions().into_iter().filter(|call| HINTS.iter().any(|hint| call.calls(hint))).for_each(Value::erase);
 }
 
-/// Moves each convergence token to the start of its block, where it stays when the block is split.
-pub fn raise_tokens(module: Module) {
-    for token in module.instructions().into_iter().rev().filter(|call| call.calls("llvm.experimental.convergence.")) {
-        let start = token.block().instructions().into_iter().find(|it| !it.is(Opcode::LLVMPHI));
-        token.move_before(start.unwrap_or(token));
+/// LLVM's code generator has the size of a wave only under its other name.
+pub fn rename_lane_counts(module: Module) {
+    for call in module.instructions().into_iter().filter(|call| call.calls("llvm.spv.wave.get.lane.count")) {
+        call.replace_with(call.build("llvm.spv.subgroup.size", call.ty(), &[]));
     }
 }

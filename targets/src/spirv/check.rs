@@ -3,7 +3,8 @@
 
 use super::calls::has_entry_point;
 use super::copies::is_copy;
-use super::pointers::{GET_POINTER, access, contents, declared_type, is_reference, member, sources};
+use super::narrow::PartialStore;
+use super::pointers::{GET_POINTER, access, contents, declared_type, is_reference, is_update, reached_type, sources};
 use super::space;
 use super::vectors::is_legal_vector;
 use super::widths::is_legal_width;
@@ -57,7 +58,8 @@ fn expressible(instruction: Value, is_shader: bool) -> Verdict {
         }
         Some(LLVMCall) => {
             let callee = instruction.callee().ok_or("a call must name its function; there are no function pointers")?;
-            let is_built_in = callee.name().starts_with("llvm.") || callee.name().contains("__spirv_");
+            let name = callee.name();
+            let is_built_in = ["llvm.", "__hlsl_"].iter().any(|it| name.starts_with(it)) || name.contains("__spirv_");
             require(!callee.has_body(), "this call is recursive or cannot be inlined, and a shader has no stack")?;
             require(is_built_in || !is_shader, "this function has no body, and Vulkan cannot link a shader")
         }
@@ -101,6 +103,10 @@ fn variable(module: Module, base: Value, is_shader: bool) -> Verdict {
 fn chain(module: Module, instruction: Value, is_shader: bool) -> Verdict {
     const NO_CHAIN: &str = "no access chain reaches this address with this type";
     let Some((index, ty)) = access(instruction) else { return Ok(()) };
+    require(
+        PartialStore::new(module, instruction).is_none(),
+        "this may store to part of a scalar in shared memory, which atomics keep from being declared in pieces",
+    )?;
     let pointer = instruction.operand(index);
     let is_gep = pointer.is(LLVMGetElementPtr) && pointer.is_instruction();
     let base = if is_gep { pointer.operand(0) } else { pointer };
@@ -121,14 +127,7 @@ fn chain(module: Module, instruction: Value, is_shader: bool) -> Verdict {
     if !base.calls(GET_POINTER) {
         variable(module, base, is_shader)?;
     }
-    let reached = match is_gep.then(|| pointer.operands()).as_deref() {
-        None => Some(declared),
-        Some([_, zero, path @ ..]) if zero.is_zero() && pointer.held() == declared && !path.is_empty() => {
-            path.iter().copied().try_fold(declared, member)
-        }
-        Some(_) => None,
-    };
-    let is_update = !instruction.is(LLVMLoad) && !instruction.is(LLVMStore);
+    let (reached, is_update) = (reached_type(pointer), is_update(instruction));
     if is_update || instruction.is_atomic() {
         require(reached == Some(ty), "an atomic access must be to the whole of a scalar of its own type")?;
         require(is_update, "an atomic load or store must be of an integer")?;
@@ -160,6 +159,7 @@ fn operation(instruction: Value) -> Verdict {
     if let Some(name) = instruction.callee().map(|callee| callee.name() + ".").filter(|name| name.starts_with("llvm."))
     {
         let is_known = INTRINSICS.split(' ').any(|known| name.starts_with(&format!("llvm.{known}.")));
+        let is_known = is_known && !name.starts_with("llvm.spv.resource.getdimensions.");
         require(is_known, "LLVM's code generator does not have this intrinsic for Vulkan")?;
     }
     let is_known = !instruction.is(LLVMAtomicRMW) || instruction.is_integer_update();

@@ -2,7 +2,8 @@
 //!
 //! Accessing all of them and selecting would not do: a store to the wrong one races with other invocations.
 
-use super::pointers::{GET_POINTER, access, ancestry, contents, is_reference, objects, sources};
+use super::addresses::{self, PRETENDED};
+use super::pointers::{GET_POINTER, access, ancestry, contents, is_reference, objects, offset_from, origin, sources};
 use crate::llvm::edit::{Comparison, Module, Opcode, Shape, Value};
 use rustc_hash::FxHashMap;
 
@@ -42,6 +43,15 @@ impl Separator {
         number
     }
 
+    /// The first element of a buffer, to which `pointer` points.
+    fn start(&mut self, handle: Value, pointer: Value) -> Value {
+        *self.starts.entry(handle).or_insert_with(|| {
+            let anchor =
+                if handle.is_instruction() { handle.next() } else { pointer.block().function().entry().first() };
+            anchor.build(GET_POINTER, pointer.ty(), &[handle, self.module.int(32).zero()])
+        })
+    }
+
     /// What `reference` is whenever it is derived from `object`.
     fn project(&mut self, reference: Value, object: Value) -> Value {
         if let Some(&known) = self.projections.get(&(reference, object)) {
@@ -70,18 +80,10 @@ impl Separator {
                 self.project(arm, object)
             }
             [_] if reference.calls(GET_POINTER)
-                && let Some(Shape::Array(_, element)) = contents(object.ty()).map(|contents| contents.shape()) =>
+                && contents(object.ty()).is_some()
+                && let Some(offset) = offset_from(self.module, self.start(object, reference), reference) =>
             {
-                let zero = self.module.int(32).zero();
-                let start = self.starts.entry(object).or_insert_with(|| {
-                    let entry = reference.block().function().entry();
-                    if object.is_instruction() { object.next() } else { entry.first() }.build(
-                        GET_POINTER,
-                        ty,
-                        &[object, zero],
-                    )
-                });
-                reference.step(element, *start, reference.operand(1))
+                offset
             }
             &[source] if reference.is(Opcode::LLVMFreeze) => self.project(source, object),
             &[source] => {
@@ -95,37 +97,71 @@ impl Separator {
         *self.projections.entry((reference, object)).or_insert(projection)
     }
 
+    /// A `select` among what `make` gives for each object of `reference`, unless a phi keeps one alive that is no more.
+    fn choose(&mut self, reference: Value, user: Value, make: impl Fn(&mut Self, Value) -> Value) -> Option<Value> {
+        let (objects, entry) = (objects(reference), user.block().function().entry());
+        let is_everywhere = |object: &Value| !object.is_instruction() || object.block() == entry;
+        let is_carried = || ancestry(reference).iter().any(|value| value.is(Opcode::LLVMPHI));
+        if objects.len() > 1 && !objects.iter().all(is_everywhere) && is_carried() {
+            return None;
+        }
+        let (&last, others) = objects.split_last()?;
+        let mut choice = make(self, last);
+        for &object in others.iter().rev() {
+            let is_this = user.compare(Comparison::LLVMIntEQ, self.number(reference), self.number(object));
+            choice = user.compute("select", &[is_this, make(self, object), choice]);
+        }
+        Some(choice)
+    }
+
     /// A `select` among references that each have one object, unless `reference` needs none or can have none.
     fn separate(&mut self, reference: Value, user: Value) -> Option<Value> {
         let (ancestry, objects) = (ancestry(reference), objects(reference));
         let has = |opcode| ancestry.iter().any(|value| value.is(opcode));
-        let is_everywhere =
-            |object: &Value| !object.is_instruction() || object.block() == user.block().function().entry();
         let is_merged = has(Opcode::LLVMPHI) || has(Opcode::LLVMSelect);
         let is_compared = access(user).is_none() && !user.is(Opcode::LLVMCall);
         let is_in_buffer = objects.iter().any(|object| object.ty().space().is_none());
         let is_needed = objects.len() > 1 || has(Opcode::LLVMFreeze) || is_in_buffer && (is_merged || is_compared);
-        if !is_needed || has(Opcode::LLVMPHI) && objects.len() > 1 && !objects.iter().all(is_everywhere) {
-            return None;
-        }
-        let (&last, others) = objects.split_last()?;
-        let mut choice = self.project(reference, last);
-        for &object in others.iter().rev() {
-            let is_this = user.compare(Comparison::LLVMIntEQ, self.number(reference), self.number(object));
-            choice = user.compute("select", &[is_this, self.project(reference, object), choice]);
-        }
-        Some(choice)
+        is_needed.then(|| self.choose(reference, user, |this, object| this.project(reference, object)))?
+    }
+
+    /// Two pointers from one choice of variable are compared within each, and never across two.
+    fn compare_within(&mut self, comparison: Value) -> Option<Value> {
+        let [left, right] = [0, 1].map(|side| comparison.operand(side));
+        (left.ty().space().is_some() && objects(left).len() > 1 && origin(left) == origin(right)).then_some(())?;
+        self.choose(left, comparison, |this, object| {
+            comparison.compare(comparison.comparison(), this.project(left, object), this.project(right, object))
+        })
+    }
+
+    /// What a `ptrtoint` would give if its variable lay at the pretended address.
+    fn pretend(&mut self, address: Value) -> Option<Value> {
+        let (pointer, long) = (address.operand(0), self.module.int(64));
+        let offset = self.choose(pointer, address, |this, object| {
+            let within = this.project(pointer, object);
+            let start = if object.ty().space().is_some() { object } else { this.start(object, pointer) };
+            address.compute("sub", &[within, start].map(|it| address.build("ptrtoint", address.ty(), &[it])))
+        })?;
+        Some(address.compute("add", &[offset, address.resize("zext", long.number(PRETENDED), address.ty())]))
     }
 }
 
 /// Makes each reference that is used a `select` among references with one object each. All pointers into one buffer
 /// that meet or are compared become offsets from its first element.
 pub fn separate_variables(module: Module) {
+    let addresses = addresses::cancelling(module);
     for function in module.functions() {
         let (objects, numbers, projections, starts) = Default::default();
         let mut separator = Separator { module, objects, numbers, projections, starts };
-        let instructions: Vec<Value> = function.blocks().into_iter().flat_map(|block| block.instructions()).collect();
-        for user in instructions.into_iter().filter(|&user| sources(user).is_empty() && !user.is(Opcode::LLVMPHI)) {
+        let instructions = || Vec::from_iter(function.blocks().into_iter().flat_map(|block| block.instructions()));
+        for old in instructions() {
+            let new = match old.opcode() {
+                Some(Opcode::LLVMICmp) => separator.compare_within(old),
+                _ => addresses.contains(&old).then(|| separator.pretend(old)).flatten(),
+            };
+            new.inspect(|&new| old.replace_uses(new));
+        }
+        for user in instructions().into_iter().filter(|&user| sources(user).is_empty() && !user.is(Opcode::LLVMPHI)) {
             for (index, operand) in (0..).zip(user.operands()) {
                 if operand.is_instruction()
                     && is_reference(operand.ty().shape())

@@ -1,5 +1,6 @@
 //! Makes a loop of each copy or fill that is too long for the rules to write out, or whose length varies.
 
+use super::layout::scalar_sizes;
 use super::pointers::{ancestry, declared_type, objects};
 use crate::llvm::edit::{Comparison, Module, Shape, Type, Value};
 
@@ -8,10 +9,6 @@ const LONGEST: u64 = 256;
 
 pub fn is_copy(instruction: Value) -> bool {
     ["llvm.memcpy.", "llvm.memmove.", "llvm.memset."].iter().any(|name| instruction.calls(name))
-}
-
-fn widest_scalar(module: Module, ty: Type) -> u64 {
-    ty.parts().into_iter().map(|part| widest_scalar(module, part)).max().unwrap_or_else(|| module.size(ty))
 }
 
 /// The bytes to take in each iteration. Less than a scalar would race in shared memory.
@@ -23,7 +20,7 @@ fn unit(module: Module, destination: Value, length: Value) -> u64 {
     match (element, length.number()) {
         (Some(size @ 4..=LONGEST), Some(length)) if length % u128::from(size) == 0 => size,
         _ => {
-            let widest = declared.iter().map(|&ty| widest_scalar(module, ty)).fold(4, u64::max).next_power_of_two();
+            let widest = declared.iter().flat_map(|&ty| scalar_sizes(module, ty)).fold(4, u64::max).next_power_of_two();
             widest.min(1 << module.trailing_zeros(length).min(LONGEST.ilog2()))
         }
     }

@@ -1,23 +1,28 @@
 //! The back end for Vulkan's logical SPIR-V: the steps around the rules in `patterns/spirv`.
 //!
 //! The rules make each pointer an access chain. What needs new blocks, crosses functions or changes a variable is a
-//! step here. [`prepare`] runs before the rules, [`branch`] after each round of them, and [`finish`] last. From the
+//! step here. [`prepare`] runs before the rules, [`advance`] after each round of them, and [`finish`] last. From the
 //! last round on nothing may run that simplifies a GEP, since an all-zero one would fold away.
 
+mod addresses;
 mod aggregates;
 mod atomics;
 pub mod binary;
+mod buffers;
 mod calls;
 mod check;
 mod choices;
 mod copies;
+mod flow;
+mod layout;
+mod narrow;
 mod pointers;
 mod resources;
 mod variables;
 mod vectors;
 mod widths;
 
-use crate::llvm::edit::{Module, Opcode, Value};
+use crate::llvm::edit::Module;
 
 /// LLVM's numbers for SPIR-V's storage classes.
 mod space {
@@ -27,6 +32,7 @@ mod space {
     pub const WORKGROUP: u32 = 3;
     pub const GENERIC: u32 = 4;
     pub const PRIVATE: u32 = 10;
+    pub const PUSH_CONSTANT: u32 = 13;
 }
 
 /// Each round of the rules settles a level of nested structs. What is left after these, the check reports.
@@ -39,18 +45,22 @@ pub type Passes<'a> = &'a dyn Fn(&str) -> anyhow::Result<()>;
 pub fn prepare(module: Module, passes: Passes) -> anyhow::Result<()> {
     calls::inline_all(module, passes)?;
     calls::erase_hints(module);
-    calls::raise_tokens(module);
-    resources::flatten_constant_buffers(module);
+    calls::rename_lane_counts(module);
+    flow::raise_tokens(module);
+    resources::bind_constant_buffers(module);
     variables::promote_pointers(module, passes)?;
     aggregates::take_apart(module);
     vectors::scalarise_odd(module, passes)?;
     passes("function(scalarize-masked-mem-intrin,adce),globaldce")?;
     resources::share_handles(module);
+    buffers::warn_of_triples(module);
     variables::declare_legally(module);
     atomics::lower_private(module);
     copies::make_loops(module);
     choices::separate_variables(module);
-    passes("function(adce)")
+    passes("function(adce)")?;
+    buffers::declare_legally(module);
+    Ok(())
 }
 
 /// Runs `rules` with 32-bit offsets. No variable has 2³¹ bytes, and a 64-bit offset would need a device feature.
@@ -62,8 +72,10 @@ pub fn with_narrow_offsets<T>(module: Module, rules: impl FnOnce() -> T) -> T {
     result
 }
 
-/// Branches on the choices that a round of rules has left. If there were any, the rules have more to do.
-pub use choices::branch;
+/// Takes a step that a round of rules could not. If there was one, the rules have more to do.
+pub fn advance(module: Module) -> bool {
+    choices::branch(module) || narrow::narrow(module)
+}
 
 /// Puts the module in the exact form that LLVM's code generator needs, or says why that cannot be done.
 pub fn finish(module: Module, passes: Passes) -> anyhow::Result<()> {
@@ -72,6 +84,7 @@ pub fn finish(module: Module, passes: Passes) -> anyhow::Result<()> {
     passes("function(lower-switch,adce)")?;
     widths::legalise(module);
     atomics::use_updates(module);
+    flow::keep_wave_operations_in_loops(module);
     pointers::move_to_uses(module);
     passes("function(adce),globaldce")?;
     check::form(module)?;
@@ -79,12 +92,7 @@ pub fn finish(module: Module, passes: Passes) -> anyhow::Result<()> {
     aggregates::take_apart(module);
     widths::separate_casts(module);
     resources::name_bindings(module);
-    structure_control_flow(module, passes)
-}
-
-/// SPIR-V's branches nest as `if` and `while` do, and LLVM's code generator arranges that only for simple cases.
-fn structure_control_flow(module: Module, passes: Passes) -> anyhow::Result<()> {
-    let ends = module.instructions().into_iter().filter(|end| end.is(Opcode::LLVMUnreachable));
-    ends.map(Value::block).for_each(|block| block.return_poison());
-    passes("function(adce,mergereturn,fix-irreducible,unify-loop-exits,structurizecfg),globaldce,verify")
+    flow::structure(module, passes)?;
+    aggregates::take_apart(module);
+    passes("function(adce),globaldce,verify")
 }

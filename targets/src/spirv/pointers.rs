@@ -40,6 +40,26 @@ pub fn objects(reference: Value) -> Vec<Value> {
     ancestry(reference).into_iter().filter(|&value| sources(value).is_empty() && !value.is_undefined()).collect()
 }
 
+/// The one object of a reference, or else the earliest choice of object from which it is derived on every path.
+/// Two references with the same origin are in the same object.
+pub fn origin(reference: Value) -> Value {
+    if let &[only] = objects(reference).as_slice() {
+        return only;
+    }
+    let is_on_every_path = |&origin: &Value| {
+        let (mut pending, mut seen) = (vec![reference], FxHashSet::from_iter([origin]));
+        while let Some(value) = pending.pop() {
+            match sources(value) {
+                _ if !seen.insert(value) => {}
+                sources if sources.is_empty() => return false,
+                sources => pending.extend(sources),
+            }
+        }
+        true
+    };
+    ancestry(reference).into_iter().rfind(is_on_every_path).unwrap_or(reference)
+}
+
 /// What a buffer's handle holds.
 pub fn contents(handle: Type) -> Option<Type> {
     match handle.shape() {
@@ -54,6 +74,26 @@ pub fn declared_type(base: Value) -> Option<Type> {
         return Some(base.held());
     }
     member(contents(base.calls(GET_POINTER).then(|| base.operand(0).ty())?)?, base.operand(1))
+}
+
+/// The type at which a pointer ends, if it is a variable, a buffer's element, or one GEP over the type of either.
+pub fn reached_type(pointer: Value) -> Option<Type> {
+    if !pointer.is(Opcode::LLVMGetElementPtr) || !pointer.is_instruction() {
+        return declared_type(pointer);
+    }
+    let (operands, declared) = (pointer.operands(), declared_type(pointer.operand(0))?);
+    let [_, zero, path @ ..] = operands.as_slice() else { return None };
+    let is_chain = zero.is_zero() && pointer.held() == declared && !path.is_empty();
+    is_chain.then(|| path.iter().copied().try_fold(declared, member))?
+}
+
+/// What a `getpointer` gives, as a new GEP from the start of its buffer.
+pub fn offset_from(module: Module, start: Value, pointer: Value) -> Option<Value> {
+    let (contents, index) = (contents(pointer.operand(0).ty())?, pointer.operand(1));
+    let element = member(contents, index)?;
+    let Shape::Struct(_) = contents.shape() else { return Some(pointer.step(element, start, index)) };
+    let offset = module.field_offset(contents, index.number()? as usize);
+    Some(pointer.step(module.int(8), start, module.int(32).number(offset)))
 }
 
 pub fn member(outer: Type, index: Value) -> Option<Type> {
@@ -71,6 +111,15 @@ pub fn access(instruction: Value) -> Option<(u32, Type)> {
         Opcode::LLVMAtomicRMW | Opcode::LLVMAtomicCmpXchg => Some((0, instruction.operand(1).ty())),
         _ => None,
     }
+}
+
+/// Each access, with its pointer and the type that it accesses.
+pub fn accesses(module: Module) -> impl Iterator<Item = (Value, Value, Type)> {
+    module.instructions().into_iter().filter_map(|it| access(it).map(|(at, ty)| (it, it.operand(at), ty)))
+}
+
+pub fn is_update(instruction: Value) -> bool {
+    instruction.is(Opcode::LLVMAtomicRMW) || instruction.is(Opcode::LLVMAtomicCmpXchg)
 }
 
 /// Gives each user a copy of any chain or handle from another block. Structuring may put a phi between two blocks.

@@ -1,10 +1,9 @@
 //! Gives each variable a storage class and a type that Vulkan allows. The rules then mend every access to it.
 
 use super::calls::has_entry_point;
+use super::layout::Layout;
 use super::pointers::{ancestry, is_reference};
 use super::resources::FROM_BINDING;
-use super::vectors::is_legal_vector;
-use super::widths::is_legal_width;
 use super::{Passes, space};
 use crate::llvm::edit::{Module, Opcode, Shape, Type, Value};
 
@@ -33,48 +32,8 @@ fn localise(module: Module, global: Value) {
             start.build("store", slot.ty(), &[initial, slot]);
             if slot.ty() == global.ty() { slot } else { start.build("addrspacecast", global.ty(), &[slot]) }
         });
-        (0..user.operand_count()).filter(|&at| user.operand(at) == global).for_each(|at| user.set_operand(at, local));
+        user.replace_operand(global, local);
     }
-}
-
-/// Integers that cover the bytes `start..end`, each at a multiple of its size.
-fn fillers(module: Module, mut start: u64, end: u64) -> Vec<Type> {
-    let mut fillers = Vec::new();
-    while start < end {
-        let size = [4, 2].into_iter().find(|size| start.is_multiple_of(*size) && start + size <= end).unwrap_or(1);
-        let count = if size == 4 { (end - start) / 4 } else { 1 };
-        let filler = module.int(8 * size as u32);
-        fillers.push(if count == 1 { filler } else { filler.array(count) });
-        start += size * count;
-    }
-    fillers
-}
-
-/// A type of the same size that SPIR-V has, and in which every byte belongs to a member: LLVM lets a program keep
-/// data in padding.
-fn legal_type(module: Module, ty: Type) -> Type {
-    let members = match ty.shape() {
-        Shape::Array(length, element) => return legal_type(module, element).array(length),
-        Shape::Struct(fields) => {
-            let placed = fields.iter().enumerate().filter(|field| module.size(*field.1) > 0);
-            placed.map(|(at, &field)| (module.field_offset(ty, at), legal_type(module, field))).collect()
-        }
-        Shape::Vector(lanes, lane) if module.store_size(ty) != u64::from(lanes) * module.size(lane) => Vec::new(),
-        Shape::Vector(lanes, lane) if !is_legal_vector(lanes, lane) => {
-            vec![(0, legal_type(module, lane).array(lanes.into()))]
-        }
-        Shape::Vector(3, lane) => vec![(0, lane.array(3))],
-        Shape::Int(width) if !is_legal_width(width) => Vec::new(),
-        Shape::Target(name, ..) if name == "spirv.Padding" => Vec::new(),
-        _ => return ty,
-    };
-    let (mut fields, mut reached) = (Vec::new(), 0);
-    for (offset, member) in members {
-        fields.extend(fillers(module, reached, offset).into_iter().chain([member]));
-        reached = offset + module.size(member);
-    }
-    fields.extend(fillers(module, reached, module.size(ty)));
-    if fields == ty.parts() && ty.is_aggregate() { ty } else { module.packed_struct(&fields) }
 }
 
 /// The bytes of the constant `whole` from `offset`, as a `ty` with zero for whatever is undefined.
@@ -91,31 +50,44 @@ fn convert(module: Module, whole: Value, ty: Type, offset: u64) -> Option<Value>
     Some(ty.constant(&members.collect::<Option<Vec<Value>>>()?))
 }
 
+/// Replaces a global variable with one in `space` that keeps to `layout`.
+pub fn redeclare(module: Module, global: Value, layout: Layout, space: u32) -> Option<()> {
+    let mut ty = layout.legal_type(module, global.held());
+    // Its type is marked as a block, which that of a buffer's element must not be.
+    if space == space::PUSH_CONSTANT {
+        ty = module.unique_struct(c"PushConstants", &[ty]);
+    }
+    let initial = global.initial().map_or(Some(None), |old| convert(module, old, ty, 0).map(Some))?;
+    let is_same = (Some(space), ty) == (global.ty().space(), global.held());
+    let new = if is_same { global } else { module.replace_global(global, ty, space) };
+    initial.inspect(|&initial| new.set_initial(initial));
+    Some(())
+}
+
 fn declare_global(module: Module, global: Value, is_shader: bool) -> Option<()> {
-    let (old_space, old_type) = (global.ty().space()?, global.held());
-    let space = match old_space {
-        space::WORKGROUP | space::PRIVATE => old_space,
-        space::FUNCTION | space::CROSS_WORKGROUP | space::UNIFORM_CONSTANT | space::GENERIC => space::PRIVATE,
-        _ => return None,
-    };
-    // All invocations share these classes, so only constants can move out of them.
-    let is_shared = space != old_space && old_space != space::FUNCTION && !global.is_read_only();
+    let (old_space, ty) = (global.ty().space()?, global.held());
     let is_name = global.users().into_iter().any(|user| user.calls(FROM_BINDING));
-    if is_shared || is_name || old_type.contains(&is_reference) || global.name().starts_with("llvm.") {
+    if is_name || ty.contains(&is_reference) || global.name().starts_with("llvm.") {
         return None;
     }
-    let old = global.initial().or((space == space::WORKGROUP && is_shader).then(|| old_type.undef()))?;
-    let initial = convert(module, old, legal_type(module, old_type), 0)?;
-    if (space, initial.ty()) == (old_space, old_type) {
-        global.set_initial(initial);
-        return Some(());
+    if old_space == space::WORKGROUP && is_shader && !global.has_body() {
+        global.set_initial(ty.undef());
+        global.make_internal();
     }
-    let (name, new) = (global.name(), module.add_global("", initial, space));
-    new.set_alignment(global.alignment());
-    global.replace_uses(new.constant_cast(global.ty()));
-    global.erase_global();
-    new.set_name(&name);
-    Some(())
+    let (layout, space) = match old_space {
+        space::WORKGROUP | space::PRIVATE => (Layout::VARIABLE, old_space),
+        space::PUSH_CONSTANT => (Layout::BUFFER, old_space),
+        _ if !global.has_body() => return None,
+        space::FUNCTION => (Layout::VARIABLE, space::PRIVATE),
+        // All invocations share these classes, so only constants can move out of them.
+        space::CROSS_WORKGROUP | space::UNIFORM_CONSTANT | space::GENERIC if global.is_read_only() => {
+            (Layout::VARIABLE, space::PRIVATE)
+        }
+        _ => return None,
+    };
+    // An array of no fixed length is left for the check to report.
+    let is_open = !global.has_body() && ty.contains(&|shape| matches!(shape, Shape::Array(0, _)));
+    if is_open { None } else { redeclare(module, global, layout, space) }
 }
 
 fn declare_local(module: Module, slot: Value, merged: &[Value]) -> Option<()> {
@@ -128,7 +100,7 @@ fn declare_local(module: Module, slot: Value, merged: &[Value]) -> Option<()> {
     let ty = match ty.shape() {
         // An optimiser leaves arrays of bytes where it knows no better type, and bytes need a device feature.
         Shape::Array(bytes, byte) if byte.width() == Some(8) => module.int(32).array(bytes.div_ceil(4)),
-        _ => legal_type(module, ty),
+        _ => Layout::VARIABLE.legal_type(module, ty),
     };
     let (name, new) = (slot.name(), function.add_alloca(ty));
     new.set_alignment(slot.alignment());

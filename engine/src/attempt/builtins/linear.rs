@@ -108,23 +108,23 @@ impl Attempt<'_, '_, '_> {
     pub(super) fn linear(&mut self, value: Value, signed: bool) -> Tried<Linear> {
         let mut budget = BUDGET;
         let mut sum = self.expand(value, signed, &mut budget).or_abandon("an offset is too wide")?;
-        self.learn_strides(&mut sum, &mut budget);
+        self.learn_of_choices(&mut sum, &mut budget);
         Ok(sum)
     }
 
-    /// Known bits show only the power of two in the stride of a loop. This finds the rest, as for 12-byte elements.
-    fn learn_strides(&mut self, sum: &mut Linear, budget: &mut u32) {
+    /// Known bits show only the power of two in the stride of a loop, and not which way it goes. This finds the rest.
+    fn learn_of_choices(&mut self, sum: &mut Linear, budget: &mut u32) {
         for term in &mut sum.terms {
-            if let Some((modulus, sample)) = self.congruence_of_choice(term.value, term.signed, budget) {
-                term.learn(modulus, sample);
-            }
+            self.learn_of_choice(term, budget);
         }
     }
 
-    /// What holds of each operand of a phi or a select. One that is the phi plus something only adds to the modulus.
-    fn congruence_of_choice(&mut self, choice: Value, signed: bool, budget: &mut u32) -> Option<(i128, i128)> {
+    /// Takes what holds of each operand of a phi or a select. One that is the phi plus something only adds to the
+    /// modulus, and opens the range on the side to which it steps.
+    fn learn_of_choice(&mut self, term: &mut Term, budget: &mut u32) -> Option<()> {
+        let (choice, signed) = (term.value, term.signed);
         let skipped = [Op::PHI, Op::SELECT].iter().position(|&op| op == self.node(choice).op)?;
-        let (mut modulus, mut first) = (0, None);
+        let (mut modulus, mut first, mut least, mut most) = (0, None, i128::MAX, i128::MIN);
         let operands = self.ir.function.operands(choice)[skipped..].to_vec();
         for operand in operands {
             *budget = budget.checked_sub(1)?;
@@ -136,11 +136,17 @@ impl Attempt<'_, '_, '_> {
             if let Some(at) = own {
                 sum.terms.remove(at);
             }
-            self.learn_strides(&mut sum, budget);
+            self.learn_of_choices(&mut sum, budget);
             let origin = if own.is_some() { 0 } else { *first.get_or_insert(sum.sample()) };
             modulus = gcd(gcd(modulus, sum.step()), sum.sample() - origin);
+            (least, most) = match sum.range() {
+                (low, high) if own.is_none() => (least.min(low), most.max(high)),
+                (low, high) => (if low < 0 { i128::MIN } else { least }, if high > 0 { i128::MAX } else { most }),
+            };
         }
-        Some((modulus, first?))
+        term.learn(modulus, first?);
+        term.range = (term.range.0.max(least), term.range.1.min(most));
+        Some(())
     }
 
     /// `value` as a single term, or as a constant.

@@ -21,9 +21,10 @@ enum End {
     Wanted,
     /// This far into a scalar.
     Scalar(Type, Linear),
-    /// In padding, or outside the variable.
-    Nothing,
-    /// This far into a struct, with the first and last value that the offset may take in each of several parts.
+    /// Outside the variable.
+    Outside,
+    /// This far into a struct, with the first and last value that the offset may take in each of several parts,
+    /// or in padding.
     Several(Linear, Vec<(i128, i128)>),
 }
 
@@ -41,13 +42,6 @@ pub fn member_count(types: &Types, ty: Type) -> u64 {
         TypeData::Array(length, _) => *length,
         _ => 0,
     }
-}
-
-/// The type of a member, and the byte at which it begins.
-pub fn member(types: &Types, ty: Type, index: u64) -> Option<(Type, u64)> {
-    let member = types.member(ty, Some(index.into())).filter(|_| index < member_count(types, ty))?;
-    let offset = types.layout(ty).offsets.get(index as usize).copied();
-    Some((member, offset.or_else(|| types.size(member)?.checked_mul(index))?))
 }
 
 /// The bytes from the start of a type to the end of its data.
@@ -123,7 +117,7 @@ impl<'r> Attempt<'r, '_, '_> {
             self.step()?;
             let types = &self.ir.types;
             let size = extent(types, ty).max(types.size(ty).unwrap_or(0).into());
-            let Some(span) = offset.within(0, size) else { break End::Nothing };
+            let Some(span) = offset.within(0, size) else { break End::Outside };
             if Some(ty) == wanted && span == (0, 0) {
                 break End::Wanted;
             }
@@ -131,7 +125,6 @@ impl<'r> Attempt<'r, '_, '_> {
                 let possible = |part: Part| Some((offset.within(part.start, part.end)?, part));
                 let possible: Vec<_> = parts(types, ty).into_iter().filter_map(possible).collect();
                 match possible.as_slice() {
-                    [] | [(_, Part { member: None, .. })] => break End::Nothing,
                     [(_, Part { member: Some((_, whole)), .. })] if *whole == ty => {}
                     &[(_, Part { start, member: Some((index, member)), .. })] => {
                         path.push(self.word(index as i128));
@@ -259,7 +252,7 @@ impl<'r> Attempt<'r, '_, '_> {
     /// How many members, or runs of padding between them, the offset may lie in at the first point of doubt.
     pub(super) fn members_at(&mut self, base: Value, offset: Value) -> Tried<usize> {
         Ok(match self.walk(base, offset, None)?.1 {
-            End::Nothing => 0,
+            End::Outside => 0,
             End::Several(_, parts) => parts.len(),
             _ => 1,
         })

@@ -29,7 +29,7 @@ use inkwell::llvm_sys::LLVMLinkage;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::{LLVMBasicBlockRef, LLVMBuilderRef, LLVMModuleRef};
 use inkwell::llvm_sys::target::{LLVMABISizeOfType, LLVMGetModuleDataLayout, LLVMOffsetOfElement, LLVMStoreSizeOfType};
-use std::ffi::CString;
+use std::ffi::{CStr, CString};
 
 /// A linked list of LLVM's, which ends at null.
 fn list<T>(first: *mut T, next: unsafe extern "C" fn(*mut T) -> *mut T) -> impl Iterator<Item = *mut T> {
@@ -63,6 +63,18 @@ methods!(Module {
         global.set_name(name);
         global
     };
+    /// Replaces a global variable with one of another type or address space, which has no initial value yet.
+    fn replace_global(self, old: Value, ty: Type, space: u32) -> Value = {
+        let (name, new) = (old.name(), Value(LLVMAddGlobalInAddressSpace(self.0, ty.0, c"".as_ptr(), space)));
+        LLVMSetLinkage(new.0, LLVMGetLinkage(old.0));
+        LLVMSetVisibility(new.0, LLVMGetVisibility(old.0));
+        LLVMSetExternallyInitialized(new.0, LLVMIsExternallyInitialized(old.0));
+        new.set_alignment(old.alignment());
+        old.replace_uses(Value(LLVMConstPointerCast(new.0, old.ty().0)));
+        old.erase_global();
+        new.set_name(&name);
+        new
+    };
     /// The global variables in each node of a named metadata list, which is then removed.
     fn take_listed_globals(self, name: &str) -> Vec<Vec<Option<Value>>> = {
         let text = CString::new(name).unwrap_or_default();
@@ -73,7 +85,7 @@ methods!(Module {
         shim::patc_erase_named_metadata(self.0, shim::Text::new(name));
         lists
     };
-    fn layout(self) -> String = std::ffi::CStr::from_ptr(LLVMGetDataLayoutStr(self.0)).to_string_lossy().into_owned();
+    fn layout(self) -> String = CStr::from_ptr(LLVMGetDataLayoutStr(self.0)).to_string_lossy().into_owned();
     fn set_layout(self, layout: &str) = LLVMSetDataLayout(self.0, CString::new(layout).unwrap_or_default().as_ptr());
 
     fn int(self, width: u32) -> Type = Type(LLVMIntTypeInContext(LLVMGetModuleContext(self.0), width));
@@ -81,6 +93,12 @@ methods!(Module {
         Value(LLVMConstStringInContext2(LLVMGetModuleContext(self.0), text.as_ptr().cast(), text.len(), 0));
     fn packed_struct(self, fields: &[Type]) -> Type =
         Type(LLVMStructTypeInContext(LLVMGetModuleContext(self.0), fields.as_ptr().cast_mut().cast(), fields.len() as u32, 1));
+    /// A packed struct that is the same type as no other.
+    fn unique_struct(self, name: &CStr, fields: &[Type]) -> Type = {
+        let ty = LLVMStructCreateNamed(LLVMGetModuleContext(self.0), name.as_ptr());
+        LLVMStructSetBody(ty, fields.as_ptr().cast_mut().cast(), fields.len() as u32, 1);
+        Type(ty)
+    };
     /// The bytes allocated for a type; 0 if it has no size.
     fn size(self, ty: Type) -> u64 =
         if LLVMTypeIsSized(ty.0) == 0 { 0 } else { LLVMABISizeOfType(LLVMGetModuleDataLayout(self.0), ty.0) };
@@ -115,6 +133,13 @@ methods!(Block {
     fn first(self) -> Value = Value(LLVMGetFirstInstruction(self.0));
     fn terminator(self) -> Value = Value(LLVMGetBasicBlockTerminator(self.0));
     fn function(self) -> Value = Value(LLVMGetBasicBlockParent(self.0));
+    fn successors(self) -> Vec<Block> = {
+        let end = self.terminator().0;
+        (0..LLVMGetNumSuccessors(end)).map(|at| Block(LLVMGetSuccessor(end, at))).collect()
+    };
+    /// One for each edge.
+    fn predecessors(self) -> Vec<Block> =
+        Value(LLVMBasicBlockAsValue(self.0)).users().into_iter().filter(|it| it.is_instruction()).map(Value::block).collect();
     /// A new block just before this one, which jumps to it.
     fn new_predecessor(self) -> Block = {
         let new = Block(LLVMInsertBasicBlockInContext(LLVMGetValueContext(self.function().0), self.0, c"".as_ptr()));

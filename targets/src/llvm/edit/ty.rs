@@ -74,6 +74,7 @@ methods!(Type {
         LLVMLabelTypeKind | LLVMTokenTypeKind | LLVMMetadataTypeKind | LLVMFunctionTypeKind => Shape::NoData,
         _ => Shape::Other,
     };
+    fn is_packed(self) -> bool = LLVMGetTypeKind(self.0) == LLVMStructTypeKind && LLVMIsPackedStruct(self.0) != 0;
     fn array(self, length: u64) -> Type = Type(LLVMArrayType2(self.0, length));
     fn vector(self, lanes: u32) -> Type = Type(LLVMVectorType(self.0, lanes));
     /// The target's type whose one type parameter is this.

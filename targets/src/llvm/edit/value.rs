@@ -40,6 +40,10 @@ impl Value {
         (0..self.operand_count()).map(|index| self.operand(index)).collect()
     }
 
+    pub fn replace_operand(self, old: Value, new: Value) {
+        (0..self.operand_count()).filter(|&at| self.operand(at) == old).for_each(|at| self.set_operand(at, new));
+    }
+
     /// A function that has a body.
     pub fn definition(self) -> Definition {
         Definition(Handle(self.0))
@@ -109,7 +113,6 @@ methods!(Value {
         u32::try_from(words[0]).ok().map(i64::from)
     })?;
     fn constant_member(self, index: u32) -> Option<Value> = Value::optional(LLVMGetAggregateElement(self.0, index));
-    fn constant_cast(self, pointer: Type) -> Value = Value(LLVMConstPointerCast(self.0, pointer.0));
     /// Makes instructions of the constant expressions over this constant that instructions use.
     fn expand_constant_users(self) = shim::patc_expand_constant_users(self.0);
 
