@@ -1,7 +1,7 @@
 //! Gives each buffer a type that Vulkan allows, with every member at the offset that it had.
 
 use super::layout::Layout;
-use super::pointers::{GET_POINTER, contents, member, offset_from};
+use super::pointers::{GET_POINTER, contents, is_unsized, member, offset_from};
 use super::resources::{bindings, name_of};
 use super::space;
 use crate::llvm::edit::{Module, Shape, Type, Value};
@@ -15,7 +15,12 @@ const ROW_BYTES: u64 = 16;
 pub fn redeclare(module: Module, handle: Value, new: Type) -> Option<()> {
     let (Shape::Target(_, _, numbers), old) = (handle.ty().shape(), contents(handle.ty())?) else { return None };
     let calls: Vec<Value> = handle.users().into_iter().filter(|user| user.calls("llvm.spv.")).collect();
-    if old == new || calls.iter().any(|call| call.calls(GET_POINTER) && member(old, call.operand(1)).is_none()) {
+    // A struct that ends in an array of no fixed length is left for the check to report.
+    let is_open = old.parts().into_iter().any(is_unsized);
+    if old == new
+        || is_open
+        || calls.iter().any(|call| call.calls(GET_POINTER) && member(old, call.operand(1)).is_none())
+    {
         return None;
     }
     let ty = new.within_target(c"spirv.VulkanBuffer", &numbers);
@@ -35,12 +40,6 @@ pub fn redeclare(module: Module, handle: Value, new: Type) -> Option<()> {
         handle.erase();
     }
     Some(())
-}
-
-/// A struct that ends in an array of no fixed length has none, and is left for the check to report.
-pub fn legal_contents(module: Module, layout: Layout, contents: Type) -> Option<Type> {
-    let is_unsized = |part: &Type| part.contains(&|shape| matches!(shape, Shape::Array(0, _)));
-    (!contents.parts().iter().any(is_unsized)).then(|| layout.legal_type(module, contents))
 }
 
 /// Whether a struct of HLSL's, which is packed, has something after a vector of three lanes.
@@ -71,11 +70,8 @@ pub fn declare_legally(module: Module) {
         let (Shape::Target(_, _, numbers), Some(old)) = (handle.ty().shape(), contents(handle.ty())) else { continue };
         let rows = module.size(old).div_ceil(ROW_BYTES);
         let is_constant = numbers.first() == Some(&UNIFORM) && rows > 0;
-        let new = if is_constant {
-            Some(module.int(32).vector(4).array(rows))
-        } else {
-            legal_contents(module, Layout::BUFFER, old)
-        };
-        new.and_then(|new| redeclare(module, handle, new));
+        let new =
+            if is_constant { module.int(32).vector(4).array(rows) } else { Layout::BUFFER.legal_type(module, old) };
+        redeclare(module, handle, new);
     }
 }

@@ -3,8 +3,10 @@
 
 use super::calls::has_entry_point;
 use super::copies::is_copy;
-use super::narrow::PartialStore;
-use super::pointers::{GET_POINTER, access, contents, declared_type, is_reference, is_update, reached_type, sources};
+use super::pointers::{
+    GET_POINTER, access, contents, declared_type, is_reference, is_unsized, is_update, reached_type, sources,
+};
+use super::shared::Misfit;
 use super::space;
 use super::vectors::is_legal_vector;
 use super::widths::is_legal_width;
@@ -104,7 +106,7 @@ fn chain(module: Module, instruction: Value, is_shader: bool) -> Verdict {
     const NO_CHAIN: &str = "no access chain reaches this address with this type";
     let Some((index, ty)) = access(instruction) else { return Ok(()) };
     require(
-        PartialStore::new(module, instruction).is_none(),
+        !Misfit::new(module, instruction).is_some_and(|misfit| misfit.is_partial_store()),
         "this may store to part of a scalar in shared memory, which atomics keep from being declared in pieces",
     )?;
     let pointer = instruction.operand(index);
@@ -122,8 +124,7 @@ fn chain(module: Module, instruction: Value, is_shader: bool) -> Verdict {
         true => "this pointer is not into a variable or a buffer, so the type behind it is unknown",
         false => NO_CHAIN,
     })?;
-    let is_unsized = declared.contains(&|shape| matches!(shape, Shape::Array(0, _)));
-    require(!is_unsized, "an array of no fixed length must be the whole of its buffer")?;
+    require(!is_unsized(declared), "an array of no fixed length must be the whole of its buffer")?;
     if !base.calls(GET_POINTER) {
         variable(module, base, is_shader)?;
     }

@@ -3,6 +3,7 @@
 use super::Passes;
 use crate::llvm::edit::{Block, Module, Opcode, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::VecDeque;
 
 const LOOP_TOKEN: &str = "llvm.experimental.convergence.loop";
 
@@ -105,7 +106,7 @@ fn rests_on_body(values: &[Value], header: Block, inside: &FxHashSet<Block>) -> 
 ///
 /// Mesa 22.3's lavapipe keeps only phis for a lane that has left a loop. While other lanes go on, it computes that
 /// lane's other values again, with zero for whatever they load.
-fn leave_from_header(module: Module, it: &Loop) -> Option<()> {
+fn leave_from_header(module: Module, it: &Loop, others: &mut [Loop]) -> Option<()> {
     let (&[back], header, inside) = (it.latches.as_slice(), it.header, it.blocks()) else { return None };
     let exits: Vec<Block> =
         inside.iter().flat_map(|block| block.successors()).filter(|to| !inside.contains(to)).collect();
@@ -145,6 +146,8 @@ fn leave_from_header(module: Module, it: &Loop) -> Option<()> {
     let condition = carry(module.int(1).number((targets[0] == header).into()), back.operand(0));
     let [yes, no] = [0, 1].map(|side| if targets[side] == header { body } else { exit });
     header.branch(condition, yes, no);
+    // The way out of this loop may be the way back in one around it.
+    others.iter_mut().flat_map(|it| &mut it.latches).filter(|it| **it == back).for_each(|it| *it = header.terminator());
     latch.jump(header);
     Some(())
 }
@@ -153,8 +156,9 @@ pub fn structure(module: Module, passes: Passes) -> anyhow::Result<()> {
     let ends = module.instructions().into_iter().filter(|end| end.is(Opcode::LLVMUnreachable));
     ends.map(Value::block).for_each(|block| block.return_poison());
     passes("function(adce,mergereturn,fix-irreducible,unify-loop-exits,structurizecfg)")?;
-    for it in all_loops(module) {
-        leave_from_header(module, &it);
+    let mut pending: VecDeque<Loop> = all_loops(module).collect();
+    while let Some(it) = pending.pop_front() {
+        leave_from_header(module, &it, pending.make_contiguous());
     }
     Ok(())
 }

@@ -15,9 +15,9 @@ mod choices;
 mod copies;
 mod flow;
 mod layout;
-mod narrow;
 mod pointers;
 mod resources;
+mod shared;
 mod variables;
 mod vectors;
 mod widths;
@@ -74,7 +74,7 @@ pub fn with_narrow_offsets<T>(module: Module, rules: impl FnOnce() -> T) -> T {
 
 /// Takes a step that a round of rules could not. If there was one, the rules have more to do.
 pub fn advance(module: Module) -> bool {
-    choices::branch(module) || narrow::narrow(module)
+    choices::branch(module) || shared::fit_to_accesses(module)
 }
 
 /// Puts the module in the exact form that LLVM's code generator needs, or says why that cannot be done.

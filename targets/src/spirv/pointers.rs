@@ -96,6 +96,11 @@ pub fn offset_from(module: Module, start: Value, pointer: Value) -> Option<Value
     Some(pointer.step(module.int(8), start, module.int(32).number(offset)))
 }
 
+/// Whether a type is or holds an array of no fixed length.
+pub fn is_unsized(ty: Type) -> bool {
+    ty.contains(&|shape| matches!(shape, Shape::Array(0, _)))
+}
+
 pub fn member(outer: Type, index: Value) -> Option<Type> {
     match outer.shape() {
         Shape::Struct(fields) => fields.get(usize::try_from(index.number()?).ok()?).copied(),

@@ -2,7 +2,7 @@
 
 use super::calls::has_entry_point;
 use super::layout::Layout;
-use super::pointers::{ancestry, is_reference};
+use super::pointers::{ancestry, is_reference, is_unsized};
 use super::resources::FROM_BINDING;
 use super::{Passes, space};
 use crate::llvm::edit::{Module, Opcode, Shape, Type, Value};
@@ -50,13 +50,8 @@ fn convert(module: Module, whole: Value, ty: Type, offset: u64) -> Option<Value>
     Some(ty.constant(&members.collect::<Option<Vec<Value>>>()?))
 }
 
-/// Replaces a global variable with one in `space` that keeps to `layout`.
-pub fn redeclare(module: Module, global: Value, layout: Layout, space: u32) -> Option<()> {
-    let mut ty = layout.legal_type(module, global.held());
-    // Its type is marked as a block, which that of a buffer's element must not be.
-    if space == space::PUSH_CONSTANT {
-        ty = module.unique_struct(c"PushConstants", &[ty]);
-    }
+/// Replaces a global variable with one of type `ty` in `space`.
+pub fn redeclare(module: Module, global: Value, ty: Type, space: u32) -> Option<()> {
     let initial = global.initial().map_or(Some(None), |old| convert(module, old, ty, 0).map(Some))?;
     let is_same = (Some(space), ty) == (global.ty().space(), global.held());
     let new = if is_same { global } else { module.replace_global(global, ty, space) };
@@ -74,20 +69,24 @@ fn declare_global(module: Module, global: Value, is_shader: bool) -> Option<()> 
         global.set_initial(ty.undef());
         global.make_internal();
     }
-    let (layout, space) = match old_space {
-        space::WORKGROUP | space::PRIVATE => (Layout::VARIABLE, old_space),
-        space::PUSH_CONSTANT => (Layout::BUFFER, old_space),
-        _ if !global.has_body() => return None,
-        space::FUNCTION => (Layout::VARIABLE, space::PRIVATE),
+    let is_defined = global.has_body();
+    let space = match old_space {
+        // An array of no fixed length is left for the check to report.
+        _ if !is_defined && is_unsized(ty) => return None,
+        space::PUSH_CONSTANT => {
+            // Its type is marked as a block, which that of a buffer's element must not be.
+            let block = module.unique_struct(c"PushConstants", &[Layout::BUFFER.legal_type(module, ty)]);
+            return redeclare(module, global, block, old_space);
+        }
+        space::WORKGROUP | space::PRIVATE => old_space,
+        space::FUNCTION if is_defined => space::PRIVATE,
         // All invocations share these classes, so only constants can move out of them.
-        space::CROSS_WORKGROUP | space::UNIFORM_CONSTANT | space::GENERIC if global.is_read_only() => {
-            (Layout::VARIABLE, space::PRIVATE)
+        space::CROSS_WORKGROUP | space::UNIFORM_CONSTANT | space::GENERIC if is_defined && global.is_read_only() => {
+            space::PRIVATE
         }
         _ => return None,
     };
-    // An array of no fixed length is left for the check to report.
-    let is_open = !global.has_body() && ty.contains(&|shape| matches!(shape, Shape::Array(0, _)));
-    if is_open { None } else { redeclare(module, global, layout, space) }
+    redeclare(module, global, Layout::VARIABLE.legal_type(module, ty), space)
 }
 
 fn declare_local(module: Module, slot: Value, merged: &[Value]) -> Option<()> {
