@@ -133,7 +133,10 @@ fn leave_from_header(module: Module, it: &Loop, others: &mut [Loop]) -> Option<(
     };
     for (result, users) in results.into_iter().zip(users) {
         // A driver would simplify a phi that starts as `undef` away.
-        let kept = carry(result.ty().zero(), result);
+        let is_carrier = |phi: &Value| {
+            phi.incoming().contains(&(result, latch)) && !phi.operands().iter().any(|it| it.is_undefined())
+        };
+        let kept = phis(header).find(is_carrier).unwrap_or_else(|| carry(result.ty().zero(), result));
         users.into_iter().for_each(|user| user.replace_operand(result, kept));
     }
     for old in phis(exit) {

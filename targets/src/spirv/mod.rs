@@ -88,6 +88,7 @@ pub fn finish(module: Module, passes: Passes) -> anyhow::Result<()> {
     pointers::move_to_uses(module);
     passes("function(adce),globaldce")?;
     check::form(module)?;
+    vectors::load_by_lanes(module);
     atomics::disguise_swaps(module);
     aggregates::take_apart(module);
     widths::separate_casts(module);

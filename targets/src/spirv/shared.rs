@@ -8,8 +8,9 @@ use super::pointers::{access, accesses, contents, is_update, objects, reached_ty
 use super::{buffers, resources, space, variables};
 use crate::llvm::edit::{Module, Opcode, Shape, Type, Value};
 
-fn is_atomic(access: Value) -> bool {
-    is_update(access) || access.is_atomic()
+/// Whether the rules may neither split nor convert an access.
+fn is_indivisible(access: Value) -> bool {
+    is_update(access) || access.is_atomic() || access.is_volatile()
 }
 
 /// Whether two objects are the same variable, or handles of the same binding.
@@ -42,22 +43,24 @@ impl Misfit {
     }
 
     pub fn is_partial_store(&self) -> bool {
-        let is_plain_store = self.instruction.is(Opcode::LLVMStore) && !self.instruction.is_atomic();
+        let is_plain_store = self.instruction.is(Opcode::LLVMStore) && !is_indivisible(self.instruction);
         is_plain_store && scalar_sizes(self.module, self.declared).into_iter().any(|size| size > self.grain())
     }
 
-    /// The type in which the access is to whole scalars, if there is one that the object's atomics allow.
+    /// The type in which the access is to whole scalars, if there is one that the object's indivisible accesses allow.
     fn fitting_type(&self) -> Option<Type> {
         let (module, grain) = (self.module, self.grain());
         let is_here = |pointer: Value| objects(pointer).into_iter().any(|other| is_same(self.object, other));
-        let mut atomics = accesses(module).filter(|&(it, pointer, _)| is_atomic(it) && is_here(pointer)).map(|it| it.2);
+        let mut fixed =
+            accesses(module).filter(|&(it, pointer, _)| is_indivisible(it) && is_here(pointer)).map(|it| it.2);
         if self.is_partial_store() {
             let layout = if self.object.is_global() { Layout::VARIABLE } else { Layout::BUFFER };
             let narrower = layout.no_wider_than(grain).legal_type(module, self.declared);
-            return atomics.all(|ty| module.size(ty) <= grain).then_some(narrower);
+            return fixed.all(|ty| module.size(ty) <= grain).then_some(narrower);
         }
-        let is_word = is_atomic(self.instruction) && matches!(self.ty.width(), Some(32 | 64));
-        (is_word && atomics.all(|ty| ty == self.ty)).then_some(())?;
+        let is_word =
+            is_indivisible(self.instruction) && self.ty.parts().is_empty() && matches!(module.size(self.ty), 4 | 8);
+        (is_word && fixed.all(|ty| ty == self.ty)).then_some(())?;
         let words = |ty: Type| match module.size(ty) {
             size if size == grain => Some(self.ty),
             size => (size > 0 && size % grain == 0).then(|| self.ty.array(size / grain)),

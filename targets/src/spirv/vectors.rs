@@ -1,8 +1,10 @@
-//! Vulkan's vectors have two to four lanes.
+//! Takes apart the vectors that Vulkan lacks, which has those of two to four lanes, and the loads that a driver gets wrong.
 
 use super::Passes;
+use super::pointers::{accesses, member, objects};
 use super::widths::is_legal_width;
 use crate::llvm::edit::{Module, Opcode, Shape, Type, Value};
+use rustc_hash::FxHashSet;
 
 pub fn is_legal_vector(lanes: u32, lane: Type) -> bool {
     (2..=4).contains(&lanes) && (lane.shape() == Shape::Float || lane.width().is_some_and(is_legal_width))
@@ -61,4 +63,32 @@ pub fn scalarise_odd(module: Module, passes: Passes) -> anyhow::Result<()> {
         }
     }
     if any_odd { passes("function(scalarizer)") } else { Ok(()) }
+}
+
+/// Whether a chain ends at one lane of a vector.
+fn is_lane(pointer: Value) -> bool {
+    let operands = if pointer.is(Opcode::LLVMGetElementPtr) { pointer.operands() } else { Vec::new() };
+    let [_, _, path @ .., _] = operands.as_slice() else { return false };
+    let outer = path.iter().copied().try_fold(pointer.held(), member);
+    outer.is_some_and(|outer| matches!(outer.shape(), Shape::Vector(..)))
+}
+
+/// Loads each vector lane by lane from an object in which any lane is accessed alone.
+///
+/// Mesa 22.3 narrows a load to the lanes that are used, and then forwards the wrong one to a load of a single lane.
+pub fn load_by_lanes(module: Module) {
+    let mixed: FxHashSet<Value> = accesses(module).filter(|it| is_lane(it.1)).flat_map(|it| objects(it.1)).collect();
+    let is_plain_load = |it: Value| it.is(Opcode::LLVMLoad) && !it.is_volatile();
+    for (load, pointer, ty) in accesses(module).filter(|it| is_plain_load(it.0)) {
+        let Shape::Vector(count, lane) = ty.shape() else { continue };
+        if objects(pointer).iter().any(|object| mixed.contains(object)) {
+            let (word, is_chain) = (module.int(32), pointer.is(Opcode::LLVMGetElementPtr));
+            let (held, path) =
+                if is_chain { (pointer.held(), pointer.operands()) } else { (ty, vec![pointer, word.zero()]) };
+            load.replace_with((0..count.into()).map(|at| word.number(at)).fold(ty.poison(), |vector, at| {
+                let chain = load.chain(held, &[path.as_slice(), &[at]].concat());
+                load.build("insertelement", ty, &[vector, load.build("load", lane, &[chain]), at])
+            }));
+        }
+    }
 }

@@ -33,7 +33,8 @@ exit:
   call void @llvm.spv.group.memory.barrier.with.group.sync()
   %sum = load float, ptr addrspace(3) @total
   %last = getelementptr inbounds i8, ptr addrspace(11) %record, i32 8
-  store float %sum, ptr addrspace(11) %last
+  %word = bitcast float %sum to i32
+  store volatile i32 %word, ptr addrspace(11) %last
   ret void
 }
 

@@ -73,6 +73,10 @@ impl Value {
         self.create("icmp", left.ty(), left.ty(), comparison as u32, &[left, right])
     }
 
+    pub fn step(self, element: Type, pointer: Value, index: Value) -> Value {
+        self.chain(element, &[pointer, index])
+    }
+
     /// `integer` as a `ty`, truncated or widened by `extension`.
     pub fn resize(self, extension: &str, integer: Value, ty: Type) -> Value {
         match integer.ty().width().cmp(&ty.width()) {
@@ -148,6 +152,7 @@ methods!(Value {
     fn allow_inlining(self) = LLVMRemoveCallSiteEnumAttribute(self.0, LLVMAttributeFunctionIndex, attribute_kind("noinline"));
     /// Of a load or a store.
     fn is_atomic(self) -> bool = LLVMGetOrdering(self.0) != LLVMAtomicOrderingNotAtomic;
+    fn is_volatile(self) -> bool = LLVMGetVolatile(self.0) != 0;
     /// Whether an `atomicrmw` is an exchange, a sum, a difference, a bound, `and`, `or` or `xor`.
     fn is_integer_update(self) -> bool = matches!(shim::patc_update_operation(self.0), 0..=3 | 5..=10);
     fn make_plain(self) = {
@@ -183,9 +188,9 @@ methods!(Value {
         shim::patc_insert(new, self.0, null_mut());
         Value(new)
     };
-    /// A new `inbounds` GEP before this instruction.
-    fn step(self, element: Type, pointer: Value, index: Value) -> Value = {
-        let gep = self.create("getelementptr", pointer.ty(), element, 0, &[pointer, index]);
+    /// A new `inbounds` GEP before this instruction, of a pointer and its indices.
+    fn chain(self, held: Type, operands: &[Value]) -> Value = {
+        let gep = self.create("getelementptr", operands[0].ty(), held, 0, operands);
         LLVMGEPSetNoWrapFlags(gep.0, LLVMGEPFlagInBounds);
         gep
     };
