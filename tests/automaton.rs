@@ -38,7 +38,7 @@ fn pattern(rng: &mut Rng, depth: u32, named: bool) -> String {
 fn leaf(rng: &mut Rng, named: bool) -> String {
     match rng.u8(..12) {
         8 if named => pick(rng, &["(x | x @ 0)", "(x @ sub(_, _))", "const y"]).to_owned(),
-        9 => pick(rng, &["(_: i32)", "poison"]).to_owned(),
+        9 => pick(rng, &["(_: i32)", "poison", "(_: int(32))", "(mul(_, _): i32)", "(3 | _)"]).to_owned(),
         0 | 1 | 10 if named => pick(rng, &["x", "y"]).to_owned(),
         2 => "const _".to_owned(),
         3 | 4 => pick(rng, &NUMBERS).to_string(),

@@ -145,6 +145,7 @@ impl Predicate {
     }
 
     /// The comparison that gives the same answer with its operands exchanged.
+    #[inline]
     pub fn swapped(self) -> Predicate {
         Predicate(match self.0 {
             code @ 0..16 => code & 0b1001 | (code & 0b0100) >> 1 | (code & 0b0010) << 1,

@@ -2,6 +2,7 @@
 
 use crate::ir::{Function, Value};
 use cranelift_entity::SecondaryMap;
+use smallvec::{SmallVec, smallvec};
 
 pub trait Problem {
     type Fact;
@@ -28,11 +29,22 @@ enum State {
 pub struct Cache<F> {
     states: SecondaryMap<Value, State>,
     facts: Vec<Option<F>>,
+    stacks: Stacks,
+}
+
+/// Empty between searches, and kept for their memory.
+#[derive(Default)]
+struct Stacks {
+    steps: Vec<Step>,
+    inputs: Vec<Value>,
+    /// Where each unfinished component begins among the open values, and whether it has a cycle.
+    components: Vec<(u32, bool)>,
+    finished: Vec<Value>,
 }
 
 impl<F> Default for Cache<F> {
     fn default() -> Self {
-        Cache { states: SecondaryMap::new(), facts: Vec::new() }
+        Cache { states: SecondaryMap::new(), facts: Vec::new(), stacks: Stacks::default() }
     }
 }
 
@@ -66,10 +78,9 @@ impl<F> Cache<F> {
         if self.is_solved(wanted) {
             return self.get(wanted);
         }
-        let (mut steps, mut inputs) = (vec![Step::Enter(wanted)], Vec::new());
-        // Where each unfinished component begins among the open values, and whether it has a cycle.
-        let mut components: Vec<(u32, bool)> = Vec::new();
-        let (mut open, mut finished) = (0, Vec::new());
+        let Stacks { mut steps, mut inputs, mut components, mut finished } = std::mem::take(&mut self.stacks);
+        let mut open = 0;
+        steps.push(Step::Enter(wanted));
         while let Some(step) = steps.pop() {
             let (Step::Enter(value) | Step::Leave(value)) = step;
             match (step, self.states[value]) {
@@ -101,12 +112,13 @@ impl<F> Cache<F> {
                 _ => {}
             }
         }
+        self.stacks = Stacks { steps, inputs, components, finished };
         self.get(wanted)
     }
 
     /// Forgets the fact of `value`, and every fact that was made from it.
     pub fn invalidate(&mut self, function: &Function, value: Value) {
-        let mut stale = vec![value];
+        let mut stale: SmallVec<[Value; 8]> = smallvec![value];
         while let Some(value) = stale.pop() {
             if self.is_solved(value) {
                 self.states[value] = State::Unasked;

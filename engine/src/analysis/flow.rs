@@ -17,7 +17,11 @@ pub struct Flow {
 
 impl Flow {
     pub fn new(function: &Function) -> Flow {
-        let mut flow = Flow::default();
+        let (mut flow, blocks) = (Flow::default(), function.blocks().len());
+        flow.order.reserve(blocks);
+        flow.subtree.resize(blocks);
+        flow.rank.resize(blocks);
+        flow.predecessors.resize(blocks);
         let mut stack: Vec<(Block, usize)> = function.blocks().take(1).map(|entry| (entry, 0)).collect();
         let mut count = 0;
         while let Some((block, next)) = stack.pop() {

@@ -8,13 +8,10 @@ use dashu_int::ops::BitTest;
 use patc_dsl::diagnostic::Span;
 use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::Op;
-use patc_dsl::rules::{Build, Expr, ExprKind, Literal};
+use patc_dsl::rules::{Build, Def, Expr, ExprKind, Literal};
 use patc_dsl::syntax::Operator;
 use patc_dsl::{Number, limits};
-use smallvec::SmallVec;
 use std::rc::Rc;
-
-type Things<'r> = SmallVec<[Thing<'r>; 3]>;
 
 impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
     /// Goes on to `next` for each way that a condition holds.
@@ -32,16 +29,39 @@ impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
             }
             _ => {
                 let mark = self.scratch.trace.as_ref().map_or(0, |trace| trace.reasons.len());
-                let thing = self.eval(condition)?;
-                let holds = self.truth(&thing)?;
+                let holds = self.decide(condition)?;
                 self.trace(|trace| trace.reasons.truncate(if holds == trace.negated { usize::MAX } else { mark }));
                 if holds { next(self) } else { Ok(false) }
             }
         }
     }
 
+    #[inline]
     fn holds(&mut self, condition: &'r Expr) -> Tried<bool> {
-        self.test(condition, &mut |_| Ok(true))
+        if self.scratch.trace.is_none() { self.decide(condition) } else { self.test(condition, &mut |_| Ok(true)) }
+    }
+
+    /// Evaluates a condition. Most of a failed attempt is spent here, so it makes no [`Thing`] that it need not.
+    fn decide(&mut self, condition: &'r Expr) -> Tried<bool> {
+        self.step()?;
+        match &condition.kind {
+            ExprKind::Not(inner) => {
+                self.trace(|trace| trace.negated ^= true);
+                let holds = self.holds(inner);
+                self.trace(|trace| trace.negated ^= true);
+                Ok(!holds?)
+            }
+            ExprKind::Or(pair) => Ok(self.holds(&pair[0])? || self.holds(&pair[1])?),
+            ExprKind::And(_) | ExprKind::Is(..) => self.test(condition, &mut |_| Ok(true)),
+            ExprKind::Operator(operator, pair) if operator.is_comparison() => {
+                let (left, right) = (self.eval(&pair[0])?, self.eval(&pair[1])?);
+                self.reason(condition.span, |attempt| {
+                    Some(format!("this compares {} with {}", attempt.words(&left), attempt.words(&right)))
+                });
+                self.compare(*operator, &left, &right)
+            }
+            _ => self.eval(condition).and_then(|thing| self.truth(&thing)),
+        }
     }
 
     fn truth(&mut self, thing: &Thing<'r>) -> Tried<bool> {
@@ -57,42 +77,46 @@ impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
         Ok(bits.or_abandon("a condition is not a constant `i1`")? == 1)
     }
 
+    /// Half of all expressions are names of values or types, which are not worth a call.
+    #[inline(always)]
     pub(super) fn eval(&mut self, expr: &'r Expr) -> Tried<Thing<'r>> {
+        match &expr.kind {
+            ExprKind::Slot(slot) if let Thing::Value(value) = *self.slot(*slot) => Ok(Thing::Value(value)),
+            ExprKind::Slot(slot) if let Thing::Type(ty) = *self.slot(*slot) => Ok(Thing::Type(ty)),
+            _ => self.eval_any(expr),
+        }
+    }
+
+    fn eval_any(&mut self, expr: &'r Expr) -> Tried<Thing<'r>> {
         self.step()?;
         Ok(match &expr.kind {
             ExprKind::Slot(slot) => self.slot(*slot).clone(),
             ExprKind::Literal(literal) => self.literal(literal),
-            ExprKind::List(lanes) => Thing::Open(Rc::new(Open::List(self.eval_all(lanes)?.into_vec()))),
+            ExprKind::List(lanes) => {
+                self.with_all(lanes, |_, lanes| Ok(Thing::Open(Rc::new(Open::List(lanes.to_vec())))))?
+            }
             ExprKind::Build(build) => {
-                let (blueprint, operands) = (self.blueprint(build)?, self.eval_all(&build.operands)?);
-                self.build(blueprint, &operands)?
+                let blueprint = self.blueprint(build)?;
+                return self.with_all(&build.operands, |attempt, operands| attempt.build(blueprint, operands));
             }
             ExprKind::Builtin(builtin, arguments) => {
-                let arguments = self.eval_all(arguments)?;
-                let answer = self.builtin(*builtin, &arguments);
-                self.reason(expr.span, |attempt| attempt.finding(*builtin, &arguments, &answer));
-                answer?
-            }
-            ExprKind::Def(def, arguments) => self.call(*def, arguments)?,
-            ExprKind::Not(inner) => {
-                self.trace(|trace| trace.negated ^= true);
-                let holds = self.holds(inner);
-                self.trace(|trace| trace.negated ^= true);
-                Thing::Truth(!holds?)
-            }
-            ExprKind::Or(pair) => Thing::Truth(self.holds(&pair[0])? || self.holds(&pair[1])?),
-            ExprKind::And(_) | ExprKind::Is(..) => Thing::Truth(self.holds(expr)?),
-            ExprKind::Operator(operator, pair) => {
-                let (left, right) = (self.eval(&pair[0])?, self.eval(&pair[1])?);
-                self.reason(expr.span, |attempt| {
-                    let sides = || format!("this compares {} with {}", attempt.words(&left), attempt.words(&right));
-                    operator.is_comparison().then(sides)
+                return self.with_all(arguments, |attempt, arguments| {
+                    let answer = attempt.builtin(*builtin, arguments);
+                    attempt.reason(expr.span, |attempt| attempt.finding(*builtin, arguments, &answer));
+                    answer
                 });
-                self.operator(*operator, &left, &right, expr.span)?
+            }
+            ExprKind::Def(def, arguments) => return self.call(*def, arguments),
+            ExprKind::Operator(operator, pair) if !operator.is_comparison() => {
+                let (left, right) = (self.eval(&pair[0])?, self.eval(&pair[1])?);
+                Thing::Number(calculate(*operator, left.number()?, right.number()?, expr.span)?)
+            }
+            ExprKind::And(_) | ExprKind::Or(_) | ExprKind::Not(_) | ExprKind::Is(..) | ExprKind::Operator(..) => {
+                Thing::Truth(self.decide(expr)?)
             }
             ExprKind::If(parts) => {
                 let branch = if self.holds(&parts[0])? { &parts[1] } else { &parts[2] };
-                self.eval(branch)?
+                return self.eval(branch);
             }
             ExprKind::Typed(pair) => {
                 let (thing, ty) = (self.eval(&pair[0])?, self.eval(&pair[1])?.ty()?);
@@ -121,12 +145,20 @@ impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
         })
     }
 
-    fn eval_all(&mut self, exprs: &'r [Expr]) -> Tried<Things<'r>> {
-        let mut things = Things::new();
-        for expr in exprs {
-            things.push(self.eval(expr)?);
-        }
-        Ok(things)
+    /// Evaluates `exprs` in order, and lends what they give to `then`.
+    #[inline(always)]
+    fn with_all(
+        &mut self,
+        exprs: &'r [Expr],
+        then: impl FnOnce(&mut Self, &[Thing<'r>]) -> Tried<Thing<'r>>,
+    ) -> Tried<Thing<'r>> {
+        let things: &[Thing] = match exprs {
+            [a] => &[self.eval(a)?],
+            [a, b] => &[self.eval(a)?, self.eval(b)?],
+            [a, b, c] => &[self.eval(a)?, self.eval(b)?, self.eval(c)?],
+            _ => &exprs.iter().map(|expr| self.eval(expr)).collect::<Tried<Vec<Thing>>>()?,
+        };
+        then(self, things)
     }
 
     pub(super) fn literal(&mut self, literal: &'r Literal) -> Thing<'r> {
@@ -143,18 +175,25 @@ impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
     }
 
     fn call(&mut self, def: u32, arguments: &'r [Expr]) -> Tried<Thing<'r>> {
-        let (def, arguments) = (&self.defs[def as usize], self.eval_all(arguments)?);
+        let (caller, base) = ((self.base, self.depth), self.scratch.frames.len());
+        let result = self.enter(&self.defs[def as usize], arguments, base);
+        (self.base, self.depth) = caller;
+        self.scratch.frames.truncate(base);
+        result
+    }
+
+    /// Evaluates a def in a new frame that begins at `base`.
+    fn enter(&mut self, def: &'r Def, arguments: &'r [Expr], base: usize) -> Tried<Thing<'r>> {
+        for argument in arguments {
+            let argument = self.eval(argument)?;
+            self.scratch.frames.push(argument);
+        }
         if self.depth >= limits::DEF_DEPTH {
             return Err(Stop::Limit(Limit::Depth(def.span)));
         }
-        let (caller, base) = (self.base, self.scratch.frames.len());
-        self.scratch.frames.extend(arguments);
-        self.scratch.frames.resize(base + def.slots.len(), Thing::Truth(false));
+        (arguments.len()..def.slots.len()).for_each(|_| self.scratch.frames.push(Thing::Truth(false)));
         (self.base, self.depth) = (base, self.depth + 1);
-        let result = def.body.as_ref().or_abandon("a def has errors").and_then(|body| self.eval(body));
-        (self.base, self.depth) = (caller, self.depth - 1);
-        self.scratch.frames.truncate(base);
-        result
+        self.eval(def.body.as_ref().or_abandon("a def has errors")?)
     }
 
     fn blueprint(&mut self, build: &'r Build) -> Tried<Blueprint> {
@@ -195,7 +234,7 @@ impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
             (Thing::Truth(a), Thing::Truth(b)) => a == b,
             (Thing::Text(a), Thing::Text(b)) => a == b,
             (Thing::Type(a), Thing::Type(b)) => a == b,
-            (Thing::Predicate(a), Thing::Predicate(b)) => a.word() == b.word(),
+            (Thing::Predicate(a), Thing::Predicate(b)) => a == b || a.family() != b.family() && a.word() == b.word(),
             (Thing::Operation(a), Thing::Operation(b)) => a == b,
             (Thing::Loop(a), Thing::Loop(b)) => a == b,
             _ => return Err(Stop::Abandon(WRONG_KIND)),
@@ -212,34 +251,36 @@ impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
             && a_lanes.and(b_lanes).is_none()
     }
 
-    fn operator(&mut self, operator: Operator, left: &Thing<'r>, right: &Thing<'r>, span: Span) -> Tried<Thing<'r>> {
-        if operator == Operator::NotEqual {
-            let is_decided = |thing: &Thing| thing.as_value().is_none_or(|value| self.is_constant(value));
-            (is_decided(left) && is_decided(right)).or_abandon("`!=` met a value that is not a constant")?;
-        }
-        if matches!(operator, Operator::Equal | Operator::NotEqual) {
-            return Ok(Thing::Truth(self.equal(left, right)? == (operator == Operator::Equal)));
-        }
-        let (a, b) = (left.number()?, right.number()?);
-        let too_large = Stop::Limit(Limit::Number(span));
-        let amount = || match usize::try_from(b) {
-            _ if *b < Number::ZERO => Err(Stop::Abandon("a shift by a negative number")),
-            amount => Ok(amount.unwrap_or(usize::MAX).min(limits::NUMBER_BITS + 1)),
-        };
-        let result = match operator {
-            Operator::Less => return Ok(Thing::Truth(a < b)),
-            Operator::AtMost => return Ok(Thing::Truth(a <= b)),
-            Operator::Greater => return Ok(Thing::Truth(a > b)),
-            Operator::AtLeast => return Ok(Thing::Truth(a >= b)),
-            Operator::ShiftLeft => a << amount()?,
-            Operator::ShiftRight => a >> amount()?,
-            Operator::Add => a + b,
-            Operator::Subtract => a - b,
-            Operator::Multiply => a * b,
-            _ if b.is_zero() => return Err(Stop::Abandon("a division by zero")),
-            Operator::Divide => a / b,
-            _ => a % b,
-        };
-        if result.bit_len() > limits::NUMBER_BITS { Err(too_large) } else { Ok(Thing::Number(result)) }
+    fn compare(&mut self, operator: Operator, left: &Thing<'r>, right: &Thing<'r>) -> Tried<bool> {
+        Ok(match operator {
+            Operator::Equal => self.equal(left, right)?,
+            Operator::NotEqual => {
+                let is_decided = |thing: &Thing| thing.as_value().is_none_or(|value| self.is_constant(value));
+                (is_decided(left) && is_decided(right)).or_abandon("`!=` met a value that is not a constant")?;
+                !self.equal(left, right)?
+            }
+            Operator::Less => left.number()? < right.number()?,
+            Operator::AtMost => left.number()? <= right.number()?,
+            Operator::Greater => left.number()? > right.number()?,
+            _ => left.number()? >= right.number()?,
+        })
     }
+}
+
+fn calculate(operator: Operator, a: &Number, b: &Number, span: Span) -> Tried<Number> {
+    let amount = || match usize::try_from(b) {
+        _ if *b < Number::ZERO => Err(Stop::Abandon("a shift by a negative number")),
+        amount => Ok(amount.unwrap_or(usize::MAX).min(limits::NUMBER_BITS + 1)),
+    };
+    let result = match operator {
+        Operator::ShiftLeft => a << amount()?,
+        Operator::ShiftRight => a >> amount()?,
+        Operator::Add => a + b,
+        Operator::Subtract => a - b,
+        Operator::Multiply => a * b,
+        _ if b.is_zero() => return Err(Stop::Abandon("a division by zero")),
+        Operator::Divide => a / b,
+        _ => a % b,
+    };
+    if result.bit_len() > limits::NUMBER_BITS { Err(Stop::Limit(Limit::Number(span))) } else { Ok(result) }
 }

@@ -140,7 +140,7 @@ impl Attempt<'_, '_, '_> {
             return a == b;
         }
         let (left, right) = (function[a], function[b]);
-        let (xs, mut ys) = (function.operands(a).to_vec(), function.operands(b).to_vec());
+        let [xs, mut ys] = [a, b].map(|value| SmallVec::<[Value; 4]>::from_slice(function.operands(value)));
         // A new access with no stated alignment says nothing new, and a call's attributes can narrow its effects.
         let plain = |node: Node| Node { predicate: None, alignment_log2: 0, effects: left.effects, ..node };
         let aligned_alike = left.alignment_log2 == right.alignment_log2 || left.alignment_log2 == 0;

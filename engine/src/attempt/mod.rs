@@ -85,6 +85,11 @@ impl Scratch<'_> {
     pub fn traced(trace: Trace) -> Self {
         Scratch { trace: Some(trace), ..Scratch::default() }
     }
+
+    /// Drops the values of one function before the next.
+    pub fn forget(&mut self) {
+        self.frames.clear();
+    }
 }
 
 pub struct Attempt<'r, 'a, 'f> {
@@ -111,8 +116,10 @@ impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
         rule: &'r Rule,
         root: Value,
     ) -> Result<Option<Plan<'r>>, Limit> {
-        scratch.frames.resize(rule.slots.len(), Thing::Truth(false));
-        scratch.positions.resize(rule.slots.len(), 0);
+        if scratch.frames.len() < rule.slots.len() {
+            scratch.frames.resize(rule.slots.len(), Thing::Truth(false));
+            scratch.positions.resize(rule.slots.len(), 0);
+        }
         let mut attempt = Attempt { ir, defs, scratch, root, base: 0, depth: 0, steps: 0, subject: None, accounted: 0 };
         match attempt.arm(&rule.arm, root, &mut |_, _| Ok(())) {
             Err(Stop::Limit(limit)) => Err(limit),
@@ -130,7 +137,9 @@ impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
         (self.root, self.steps, self.accounted) = (root, 0, 0);
         self.scratch.inner_effects.clear();
         if !self.scratch.drafts.is_empty() {
-            self.scratch.drafts = FxHashMap::default();
+            // Clearing takes time in proportion to the capacity.
+            self.scratch.drafts.clear();
+            self.scratch.drafts.shrink_to(32);
         }
         let mut found = None;
         let mut finish = |attempt: &mut Self| {

@@ -7,7 +7,7 @@ use crate::semantics::float_from_digits;
 use patc_dsl::builtins::Builtin;
 use patc_dsl::modifiers::{Flags, Predicate};
 use patc_dsl::ops::{Op, Traits};
-use patc_dsl::rules::{Literal, OperationPattern, Pattern, PatternKind};
+use patc_dsl::rules::{Literal, OperationPattern, Pattern, PatternKind, Slot};
 use patc_dsl::scalar::Scalar;
 
 /// Where the subject of a pattern stands.
@@ -56,16 +56,10 @@ impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
         next: Next<'_, 'r, 'a, 'f>,
     ) -> Tried<bool> {
         self.step()?;
-        if let (PatternKind::Bind(slot) | PatternKind::Same(slot), Some(operand)) = (&pattern.kind, at.operand) {
-            self.scratch.positions[usize::from(*slot)] = operand;
-        }
         let holds = match (&pattern.kind, subject) {
-            (PatternKind::Any, _) => true,
-            (PatternKind::Bind(slot), _) => {
-                self.bind(*slot, subject.clone());
-                true
-            }
+            (PatternKind::Any | PatternKind::Bind(_), _) => self.takes_anything(pattern, subject, at),
             (PatternKind::Same(slot), _) => {
+                self.note_position(*slot, at);
                 let same = self.equal(&self.slot(*slot).clone(), subject).unwrap_or(false);
                 if same && self.subject.is_some() && subject.as_value() == self.subject {
                     return self.accounting_for(at, next);
@@ -74,6 +68,9 @@ impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
             }
             (PatternKind::Constant, Thing::Value(value)) => self.ir.function.bits(*value).is_some(),
             (PatternKind::Literal(literal), _) => self.is_literal(literal, subject, at.signed),
+            (PatternKind::Both(pair), _) if self.takes_anything(&pair[0], subject, at) => {
+                return self.matches(&pair[1], subject, at, next);
+            }
             (PatternKind::Both(pair), _) => {
                 return self
                     .matches(&pair[0], subject, at, &mut |attempt| attempt.matches(&pair[1], subject, at, next));
@@ -105,6 +102,20 @@ impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
             _ => false,
         };
         if holds { next(self) } else { Ok(false) }
+    }
+
+    /// Matches a wildcard or a new name, and says whether `pattern` was one. They leave no choice to come back to.
+    #[inline(always)]
+    fn takes_anything(&mut self, pattern: &Pattern, subject: &Thing<'r>, at: At) -> bool {
+        if let PatternKind::Bind(slot) = pattern.kind {
+            self.note_position(slot, at);
+            self.bind(slot, subject.clone());
+        }
+        matches!(pattern.kind, PatternKind::Any | PatternKind::Bind(_))
+    }
+
+    fn note_position(&mut self, slot: Slot, at: At) {
+        at.operand.into_iter().for_each(|operand| self.scratch.positions[usize::from(slot)] = operand);
     }
 
     fn accounting_for(&mut self, at: At, next: Next<'_, 'r, 'a, 'f>) -> Tried<bool> {
@@ -140,16 +151,16 @@ impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
         wanted == bits
     }
 
-    /// The arguments that would make `ty` with a type constructor.
-    fn parts_of(&self, builtin: Builtin, ty: Type) -> Option<Vec<Thing<'r>>> {
+    /// The arguments that would make `ty` with a type constructor. One that takes only a number ignores the second.
+    fn parts_of(&self, builtin: Builtin, ty: Type) -> Option<[Thing<'r>; 2]> {
         let (number, element) = match (builtin, self.ir.types.data(ty)) {
             (Builtin::Int, &TypeData::Scalar(Scalar::Int(number)))
-            | (Builtin::Pointer, &TypeData::Scalar(Scalar::Pointer(number))) => (number.into(), None),
-            (Builtin::Vector, &TypeData::Vector(lanes, element)) => (lanes.into(), Some(element)),
-            (Builtin::Array, &TypeData::Array(length, element)) => (length, Some(element)),
+            | (Builtin::Pointer, &TypeData::Scalar(Scalar::Pointer(number))) => (number.into(), ty),
+            (Builtin::Vector, &TypeData::Vector(lanes, element)) => (lanes.into(), element),
+            (Builtin::Array, &TypeData::Array(length, element)) => (length, element),
             _ => return None,
         };
-        Some([Thing::Number(u64::into(number))].into_iter().chain(element.map(Thing::Type)).collect())
+        Some([Thing::Number(u64::into(number)), Thing::Type(element)])
     }
 
     fn is_based_on(&mut self, pointer: Value, pattern: &'r Pattern) -> Tried<bool> {
@@ -209,10 +220,11 @@ impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
         &mut self,
         pattern: &'r Option<Pattern>,
         thing: Option<Thing<'r>>,
-        next: Next<'_, 'r, 'a, 'f>,
+        next: &mut impl FnMut(&mut Self) -> Tried<bool>,
     ) -> Tried<bool> {
         match (pattern, thing) {
             (None, _) => next(self),
+            (Some(pattern), Some(thing)) if self.takes_anything(pattern, &thing, At::ELSEWHERE) => next(self),
             (Some(pattern), Some(thing)) => self.matches(pattern, &thing, At::ELSEWHERE, next),
             (Some(_), None) => Ok(false),
         }
@@ -221,15 +233,20 @@ impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
     fn operands(
         &mut self,
         patterns: &'r [Pattern],
-        index: usize,
+        first: usize,
         operands: Operands,
         next: Next<'_, 'r, 'a, 'f>,
     ) -> Tried<bool> {
-        let Some(pattern) = patterns.get(index) else { return next(self) };
-        let position = if operands.swapped && index < 2 { 1 - index } else { index };
-        let operand = Thing::Value(self.ir.function.operands(operands.of)[position]);
-        let direct = u8::try_from(position).ok().filter(|_| operands.at.root);
-        let at = At { root: false, operand: direct, signed: operands.at.signed };
-        self.matches(pattern, &operand, at, &mut |attempt| attempt.operands(patterns, index + 1, operands, next))
+        for (index, pattern) in patterns.iter().enumerate().skip(first) {
+            let position = if operands.swapped && index < 2 { 1 - index } else { index };
+            let operand = Thing::Value(self.ir.function.operands(operands.of)[position]);
+            let direct = u8::try_from(position).ok().filter(|_| operands.at.root);
+            let at = At { root: false, operand: direct, signed: operands.at.signed };
+            if !self.takes_anything(pattern, &operand, at) {
+                let mut rest = |attempt: &mut Self| attempt.operands(patterns, index + 1, operands, next);
+                return self.matches(pattern, &operand, at, &mut rest);
+            }
+        }
+        next(self)
     }
 }

@@ -182,7 +182,8 @@ impl<'r> Attempt<'r, '_, '_> {
         let (mut derived, mut users, mut seen) = (vec![subject], Vec::new(), FxHashSet::default());
         let mut next = 0;
         while let Some(&pointer) = derived.get(next) {
-            for user in self.ir.function.users(pointer).filter(|&user| seen.insert(user)).collect::<Vec<Value>>() {
+            let unseen = self.ir.function.users(pointer).filter(|&user| seen.insert(user));
+            for user in unseen.collect::<SmallVec<[Value; 4]>>() {
                 let is_derived = user != subject && self.ir.underlying_object(user) == Some(subject);
                 if is_derived { &mut derived } else { &mut users }.push(user);
             }

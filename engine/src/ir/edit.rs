@@ -6,6 +6,7 @@ use cranelift_entity::EntityRef;
 
 impl Function {
     /// Puts `value` into a block's list, before an instruction or at the end.
+    #[inline]
     pub(super) fn splice(&mut self, value: Value, block: Block, before: Option<Value>) {
         let slot = before.map_or(&mut self.blocks[block].last, |next| &mut self.entries[next].previous);
         let previous = std::mem::replace(slot, value.into());
@@ -14,6 +15,7 @@ impl Function {
         (self.entries[value].previous, self.entries[value].next) = (previous, before.into());
     }
 
+    #[inline]
     fn link(&mut self, link: Use) {
         let used = &mut self.entries[self.operands[link.index()]];
         used.use_count += 1;
@@ -34,6 +36,7 @@ impl Function {
         }
     }
 
+    #[inline]
     pub(super) fn link_operands(&mut self, user: Value) {
         self.entries[user].operands.clone().for_each(|link| self.link(Use::from_u32(link)));
     }

@@ -40,6 +40,7 @@ pub struct Node {
 }
 
 impl Node {
+    #[inline]
     pub fn new(op: Op, ty: Type) -> Node {
         let (flags, effects) = (Flags::empty(), Effects::empty());
         Node { op, ty, flags, predicate: None, effects, alignment_log2: 0, held: None, index: 0 }
@@ -121,6 +122,7 @@ pub struct Function {
 impl Index<Value> for Function {
     type Output = Node;
 
+    #[inline]
     fn index(&self, value: Value) -> &Node {
         &self.entries[value].node
     }
@@ -152,12 +154,14 @@ impl Function {
         self.blocks[block].successors.push(successor, &mut self.successors);
     }
 
+    #[inline]
     fn push(&mut self, node: Node, place: Place) -> Value {
         let (first_use, previous, next, provenance) = Default::default();
         self.entries.push(Entry { node, place, provenance, operands: 0..0, first_use, use_count: 0, previous, next })
     }
 
     /// Adds an original instruction, without its operands, at the end of a block.
+    #[inline]
     pub fn append(&mut self, block: Block, node: Node) -> Value {
         let value = self.push(node, Place::In(block));
         self.splice(value, block, None);
@@ -176,6 +180,7 @@ impl Function {
     }
 
     /// Gives its operands to a node that has none yet.
+    #[inline]
     pub fn set_operands(&mut self, user: Value, operands: &[Value]) {
         let start = self.operands.len() as u32;
         self.operands.extend_from_slice(operands);
@@ -247,6 +252,7 @@ impl Function {
     }
 
     /// The bits in each lane of an integer or float constant.
+    #[inline]
     pub fn bits(&self, value: Value) -> Option<u128> {
         let node = &self[value];
         (node.op == Op::CONSTANT).then(|| self.bits[node.index as usize])
@@ -269,6 +275,7 @@ impl Function {
         std::iter::successors(self.blocks[block].first.expand(), |&value| self.next(value))
     }
 
+    #[inline]
     pub fn next(&self, instruction: Value) -> Option<Value> {
         self.entries[instruction].next.expand()
     }
@@ -277,11 +284,13 @@ impl Function {
         self.blocks[block].last.expand()
     }
 
+    #[inline]
     pub fn place(&self, value: Value) -> Place {
         self.entries[value].place
     }
 
     /// The block of an instruction that is in the function now.
+    #[inline]
     pub fn block(&self, value: Value) -> Option<Block> {
         if let Place::In(block) = self.place(value) { Some(block) } else { None }
     }
@@ -299,6 +308,7 @@ impl Function {
         self.provenance(instruction).anchor.expand().unwrap_or(instruction)
     }
 
+    #[inline]
     pub fn operands(&self, value: Value) -> &[Value] {
         let range = &self.entries[value].operands;
         &self.operands[range.start as usize..range.end as usize]

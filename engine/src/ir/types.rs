@@ -121,6 +121,7 @@ impl Types {
         lanes.map_or(element, |lanes| self.intern(TypeData::Vector(lanes, element)))
     }
 
+    #[inline]
     pub fn data(&self, ty: Type) -> &TypeData {
         &self.entries[ty].data
     }
@@ -134,6 +135,7 @@ impl Types {
     }
 
     /// Whether rules can match and build values of it.
+    #[inline]
     pub fn is_supported(&self, ty: Type) -> bool {
         self.entries[ty].supported
     }

@@ -1,7 +1,7 @@
 //! Finds the few rules worth trying on a case, with the automaton that the rewriter uses.
 
 use super::symbols::{Form, Symbol, Symbols};
-use crate::automaton::{Automaton, Search};
+use crate::automaton::{Automaton, Code};
 use crate::ir::{Function, Natural, Node, Type, Types, Value};
 use patc_dsl::Number;
 use patc_dsl::ops::Op;
@@ -11,17 +11,22 @@ use rustc_hash::FxHashMap;
 /// The most rules tried on one case, so that thousands of rules of one shape take linear time.
 const MOST_TRIED: usize = 64;
 
+/// The first and the last of `rules`, up to [`MOST_TRIED`] in all.
+fn ends(rules: &[u32]) -> impl Iterator<Item = u32> {
+    let (first, rest) = rules.split_at(rules.len().min(MOST_TRIED / 2));
+    first.iter().chain(&rest[rest.len().saturating_sub(MOST_TRIED / 2)..]).copied()
+}
+
 pub struct Candidates {
     automaton: Automaton,
     types: Types,
     function: Function,
-    search: Search,
 }
 
 impl Candidates {
     pub fn new(rules: &[Rule]) -> Candidates {
-        let (types, (function, search)) = (Types::new(Box::new(Natural)), Default::default());
-        Candidates { automaton: Automaton::new(rules), types, function, search }
+        let types = Types::new(Box::new(Natural));
+        Candidates { automaton: Automaton::new(rules), types, function: Function::default() }
     }
 
     /// The rules before `end` whose shape fits at `root`, in load order. Of too many, the first and the last.
@@ -29,14 +34,16 @@ impl Candidates {
         self.function.clear();
         let ty = self.types.int(32);
         let root = self.mirror(symbols, root, ty, &mut FxHashMap::default());
-        self.automaton.search(&self.function, &self.types, root, &mut self.search);
-        let found = &self.search.found[..self.search.found.partition_point(|&rule| (rule as usize) < end)];
-        let (first, rest) = found.split_at(found.len().min(MOST_TRIED / 2));
-        let last = &rest[rest.len().saturating_sub(MOST_TRIED / 2)..];
-        first.iter().chain(last).map(|&rule| rule as usize).collect()
+        let (code, mut found) = (Code { function: &self.function, types: &self.types, is_sketch: true }, Vec::new());
+        self.automaton.search(code, root, |rules| {
+            found.extend(ends(&rules[..rules.partition_point(|&rule| (rule as usize) < end)]));
+        });
+        found.sort_unstable();
+        found.dedup();
+        ends(&found).map(|rule| rule as usize).collect()
     }
 
-    /// The automaton looks at no type, so one serves for all.
+    /// It makes a sketch, so one type serves for all.
     fn mirror(&mut self, symbols: &Symbols, symbol: Symbol, ty: Type, seen: &mut FxHashMap<Symbol, Value>) -> Value {
         if let Some(&value) = seen.get(&symbol) {
             return value;

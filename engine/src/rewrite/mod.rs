@@ -13,10 +13,10 @@ pub use explain::{Event, keep_nearest};
 
 use crate::analysis::Analysed;
 use crate::attempt::{Attempt, Plan, Scratch};
-use crate::automaton::{Automaton, Search};
+use crate::automaton::{Automaton, Code};
 use crate::ir::Value;
 use commit::Commit;
-use cranelift_entity::EntitySet;
+use cranelift_entity::SecondaryMap;
 use patc_dsl::diagnostic::Span;
 use patc_dsl::ops::Traits;
 use patc_dsl::rules::Program;
@@ -85,42 +85,51 @@ pub struct Rewriter<'r> {
     /// The arms of `each use` that have taken a use.
     pub fired_arms: BTreeSet<Span>,
     total: u64,
-    search: Search,
+    /// The rules to try at the instruction at hand.
+    proposed: Vec<u32>,
     scratch: Scratch<'r>,
     history: VecDeque<usize>,
 }
 
 /// The instructions still to visit, next one last.
-#[derive(Default)]
 struct Worklist {
     stack: Vec<Value>,
-    queued: EntitySet<Value>,
+    /// Not an `EntitySet`, which searches for its greatest member each time that is removed.
+    queued: SecondaryMap<Value, bool>,
 }
 
 impl Worklist {
+    fn of_all(ir: &Analysed) -> Worklist {
+        let count = ir.function.values().len();
+        let mut all = Worklist { stack: Vec::with_capacity(count), queued: SecondaryMap::new() };
+        all.queued.resize(count);
+        ir.flow.order.iter().flat_map(|&block| ir.function.instructions(block)).for_each(|value| all.push(value));
+        all.stack.reverse();
+        all
+    }
+
     fn push(&mut self, value: Value) {
-        if self.queued.insert(value) {
+        if !std::mem::replace(&mut self.queued[value], true) {
             self.stack.push(value);
         }
     }
 
     fn pop(&mut self) -> Option<Value> {
-        self.stack.pop().inspect(|&value| {
-            self.queued.remove(value);
-        })
+        self.stack.pop().inspect(|&value| self.queued[value] = false)
     }
 }
 
 impl<'r> Rewriter<'r> {
     pub fn new(rules: &'r RuleSet, options: &'r Options) -> Self {
-        let (oversized, log, events, fired_arms, search, scratch, history) = Default::default();
+        let (oversized, log, events, fired_arms, proposed, scratch, history) = Default::default();
         let fires = vec![0; rules.program.rules.len()];
-        Rewriter { rules, options, fires, oversized, log, events, fired_arms, total: 0, search, scratch, history }
+        Rewriter { rules, options, fires, oversized, log, events, fired_arms, total: 0, proposed, scratch, history }
     }
 
     /// Says whether the function changed.
     pub fn run(&mut self, ir: &mut Analysed) -> Result<bool, Faults> {
         let (mut fuel, at_start) = (FUEL + FUEL_PER_NODE * ir.function.values().len(), self.total);
+        self.scratch.forget();
         self.history.clear();
         self.log.clear();
         self.events.clear();
@@ -137,12 +146,13 @@ impl<'r> Rewriter<'r> {
 
     /// Gives the errors that rules reported; a later sweep may yet mend their cause.
     fn sweep(&mut self, ir: &mut Analysed, fuel: &mut usize) -> Result<Faults, Faults> {
-        let (mut worklist, mut commit, mut reported) = (Worklist::default(), Commit::default(), Vec::new());
-        ir.flow.order.iter().flat_map(|&block| ir.function.instructions(block)).for_each(|value| worklist.push(value));
-        worklist.stack.reverse();
+        let (mut worklist, mut commit, mut reported) = (Worklist::of_all(ir), Commit::default(), Vec::new());
         while self.options.limit.is_none_or(|limit| self.total < limit)
             && let Some(root) = worklist.pop()
         {
+            if !self.propose(ir, root) {
+                continue;
+            }
             let Some((rule, plan)) = self.first_match(ir, root)? else { continue };
             let errors =
                 plan.with_uses().filter_map(|plan| Some((Fault::Reported(rule, plan.error?.to_owned()), plan.root)));
@@ -167,21 +177,27 @@ impl<'r> Rewriter<'r> {
         Ok(reported)
     }
 
-    fn first_match(&mut self, ir: &mut Analysed, root: Value) -> Result<Option<(usize, Plan<'r>)>, Faults> {
+    /// Finds the rules to try at `root`, and says whether there are any.
+    fn propose(&mut self, ir: &Analysed, root: Value) -> bool {
         let RuleSet { program, automaton } = self.rules;
         if !ir.function.block(root).is_some_and(|block| ir.flow.is_reachable(block)) {
-            return Ok(None);
+            return false;
         }
+        self.proposed.clear();
         if self.options.plain_matcher {
-            self.search.found = (0..program.rules.len() as u32).collect();
+            self.proposed.extend(0..program.rules.len() as u32);
         } else {
-            automaton.search(ir.function, ir.types, root, &mut self.search);
+            let code = Code { function: ir.function, types: ir.types, is_sketch: false };
+            automaton.search(code, root, |rules| rules.iter().for_each(|&rule| self.proposed.push(rule)));
         }
-        if self.search.found.is_empty() || ir.function[root].op.is(Traits::INTERNAL) {
-            return Ok(None);
-        }
-        let family = ir.target.family();
-        for &index in &self.search.found {
+        !self.proposed.is_empty() && !ir.function[root].op.is(Traits::INTERNAL)
+    }
+
+    fn first_match(&mut self, ir: &mut Analysed, root: Value) -> Result<Option<(usize, Plan<'r>)>, Faults> {
+        self.proposed.sort_unstable();
+        self.proposed.dedup();
+        let (program, family) = (&self.rules.program, ir.target.family());
+        for &index in &self.proposed {
             let (index, rule) = (index as usize, &program.rules[index as usize]);
             if rule.target.is_some() && rule.target != family || self.options.disabled.get(index) == Some(&true) {
                 continue;

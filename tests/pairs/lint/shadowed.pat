@@ -21,3 +21,9 @@ rule predicate_swapped { icmp[ugt](0, _: i64) => false }
 
 rule typed { sub(x: i32, y) if y is zext(narrow) && one_use(narrow) => x }
 rule typed_again { sub(a: i32, b) if b is zext(small) && one_use(small) => a }
+
+// A type or a flag in the earlier pattern does not hide it.
+rule wide_first { urem(x: i64, 77) => x }
+rule wide_again { urem(x: i64, 77) => x }
+rule exact_first { sdiv[exact](x, 77) => x }
+rule exact_again { sdiv[exact](x, 77) => x }
