@@ -5,12 +5,12 @@
 use super::function::Definition;
 use super::mirror::{GEP_FLAGS, Handles, SINGLE_FLAGS};
 use super::{Handle, shim, types};
+use cranelift_entity::SecondaryMap;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::{LLVMModuleRef, LLVMTypeRef, LLVMValueRef};
 use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::{Op, Traits};
 use patc_engine::ir::{Function, Node, Place, Type, Types, Value};
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::ptr::null_mut;
 
@@ -51,7 +51,7 @@ struct Reader<'a> {
     function: &'a Function,
     types: &'a Types,
     handles: &'a Handles,
-    new: FxHashMap<Value, usize>,
+    new: SecondaryMap<Value, Option<u32>>,
 }
 
 impl Reader<'_> {
@@ -63,7 +63,7 @@ impl Reader<'_> {
             (_, Place::Outside) => {
                 Operand::Constant(node.op, types::raw(self.types, node.ty), [bits as u64, (bits >> 64) as u64])
             }
-            _ => Operand::New(*self.new.get(&value)?),
+            _ => Operand::New(self.new[value]? as usize),
         })
     }
 
@@ -104,7 +104,7 @@ impl Difference {
     ) -> Option<Difference> {
         let all = order.flat_map(|block| function.instructions(block));
         let new: Vec<Value> = all.filter(|&value| handles[value].is_none()).collect();
-        let reader = Reader { function, types, handles, new: new.iter().copied().zip(0..).collect() };
+        let reader = Reader { function, types, handles, new: new.iter().copied().zip((0..).map(Some)).collect() };
         let removed = function.removed().iter().map(|&old| {
             let current = Some(function.current(old)).filter(|&current| current != old);
             Some((handles[old]?, current.and_then(|current| reader.operand(current))))

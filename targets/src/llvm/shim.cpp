@@ -216,9 +216,13 @@ Instruction *patc_create(Module *module, Text name, Type *type, Type *held, unsi
     Function *callee = declare(module, Intrinsic::lookupIntrinsicID(name), type, in);
     return callee ? CallInst::Create(callee, in) : nullptr;
   }
-  unsigned opcode = Instruction::TermOpsEnd;
-  while (opcode < Instruction::OtherOpsEnd && StringRef(name) != Instruction::getOpcodeName(opcode))
-    ++opcode;
+  static const StringMap<unsigned> opcodes = [] {
+    StringMap<unsigned> all;
+    for (unsigned opcode = Instruction::TermOpsEnd; opcode < Instruction::OtherOpsEnd; ++opcode)
+      all[Instruction::getOpcodeName(opcode)] = opcode;
+    return all;
+  }();
+  unsigned opcode = opcodes.lookup(name);
   if (Instruction::isBinaryOp(opcode))
     return BinaryOperator::Create(Instruction::BinaryOps(opcode), in[0], in[1]);
   if (Instruction::isCast(opcode))

@@ -1,10 +1,12 @@
 //! Mirrors an LLVM function into the arena.
 
+mod by_address;
 pub mod names;
 
 use super::function::Definition;
 use super::types::TypeMirror;
 use super::{Handle, shim};
+use by_address::ByAddress;
 use cranelift_entity::SecondaryMap;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::{LLVMBasicBlockRef, LLVMBool, LLVMValueRef};
@@ -67,8 +69,8 @@ pub struct Mirror {
     function: Function,
     handles: Handles,
     types: TypeMirror,
-    values: FxHashMap<LLVMValueRef, Value>,
-    blocks: FxHashMap<LLVMBasicBlockRef, Block>,
+    values: ByAddress<LLVMValueRef, Value>,
+    blocks: ByAddress<LLVMBasicBlockRef, Block>,
     intrinsics: FxHashMap<u32, Op>,
     operands: Vec<Value>,
 }
@@ -211,7 +213,7 @@ impl Mirror {
                 _ if op.is_intrinsic() => LLVMGetNumArgOperands(raw),
                 _ => LLVMGetNumOperands(raw) as u32,
             };
-            operands.extend((0..count).map(|index| self.value(LLVMGetOperand(raw, index))));
+            (0..count).for_each(|index| operands.push(self.value(LLVMGetOperand(raw, index))));
             match op {
                 Op::SHUFFLEVECTOR => operands.push(self.value(shim::patc_shuffle_mask(raw))),
                 Op::EXTRACTVALUE | Op::INSERTVALUE => {
@@ -245,6 +247,7 @@ impl Mirror {
     }
 
     /// The node for an operand that is no instruction or argument.
+    #[inline(never)]
     unsafe fn constant(&mut self, raw: LLVMValueRef) -> Value {
         use LLVMValueKind::*;
         // SAFETY: by the caller's promise; each getter is one for this kind. Asking a vector for a lane can make
