@@ -73,7 +73,7 @@ impl Rules {
     /// `["std"]` is all the bundled rules.
     pub fn load(names: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Rules, Error> {
         let names: Vec<PathBuf> = names.into_iter().map(|name| name.as_ref().to_owned()).collect();
-        attempt(|| Loaded::new(&names, false).map(Rules))
+        attempt(|| Loaded::for_running(&names, false).map(Rules))
     }
 
     /// Compiles `text` as if it were the file at `path`, which need not exist. Messages name that path, and

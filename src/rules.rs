@@ -59,15 +59,21 @@ impl Library for Files {
     }
 }
 
+/// What one name stands for.
+enum Found {
+    Roots(Vec<Source>),
+    Ready(Loaded),
+}
+
 impl Files {
-    /// The files that `name` stands for; and, for a file compiled by this build, its rules ready made.
-    fn find(&mut self, name: &Path) -> anyhow::Result<(Vec<Source>, Option<Loaded>)> {
+    /// With `ready_made`, rules that this build has compiled are taken as they are.
+    fn find(&mut self, name: &Path, ready_made: bool) -> anyhow::Result<Found> {
         if let Some(dotted) = name.to_str().filter(|name| bundled::looks_bundled(name)) {
+            if let Some((sources, rules)) = (ready_made && dotted == "std").then(bundled::compiled).flatten() {
+                return Ok(Found::Ready(Loaded { sources, rules }));
+            }
             match bundled::find(dotted) {
-                Ok(files) => {
-                    let ready = (dotted == "std").then(bundled::compiled).flatten();
-                    return Ok((files, ready.map(|(sources, rules)| Loaded { sources, rules })));
-                }
+                Ok(files) => return Ok(Found::Roots(files)),
                 Err(why) if !name.exists() && !dotted.ends_with(".pat") => bail!(why),
                 Err(_) => {}
             }
@@ -75,25 +81,34 @@ impl Files {
         if name.is_dir() {
             let paths = files::under(name, &["pat"])?;
             anyhow::ensure!(!paths.is_empty(), "there are no .pat files in {}", name.display());
-            return Ok((paths.iter().map(|path| read_source(path)).collect::<anyhow::Result<Vec<Source>>>()?, None));
+            return Ok(Found::Roots(paths.iter().map(|path| read_source(path)).collect::<anyhow::Result<_>>()?));
         }
         let is_named_compiled = name.extension().is_some_and(|extension| extension == "patb");
         let bytes = files::read(name, if is_named_compiled { COMPILED_BYTES } else { SOURCE_BYTES })?;
         if !is_named_compiled && !bytes.starts_with(compiled::MAGIC) {
-            return Ok((vec![source(name, &bytes)], None));
+            return Ok(Found::Roots(vec![source(name, &bytes)]));
         }
-        let read = compiled::read(&bytes);
-        let (mut sources, rules) = read.with_context(|| format!("cannot load {}", name.display()))?;
+        self.unpack(name, &bytes, ready_made).with_context(|| format!("cannot load {}", name.display()))
+    }
+
+    fn unpack(&mut self, name: &Path, bytes: &[u8], ready_made: bool) -> anyhow::Result<Found> {
+        let (mut sources, stored) = compiled::read(bytes)?;
         for (index, file) in sources.files.iter_mut().enumerate() {
             file.source.identity = format!("{}#{index}", name.display());
+        }
+        if let Some(stored) = stored.as_ref().filter(|_| ready_made) {
+            return Ok(Found::Ready(Loaded { rules: stored.decode(&sources)?, sources }));
         }
         let source = |file: u32| sources.files[file as usize].source.clone();
         for file in &sources.files {
             let used = file.imports.iter().map(|(import, used)| (import.clone(), source(*used)));
             self.stored.insert(file.source.identity.clone(), used.collect());
         }
-        let roots = sources.roots.iter().map(|&root| source(root)).collect();
-        Ok((roots, rules.map(|rules| Loaded { sources, rules })))
+        let roots: Vec<Source> = sources.roots.iter().map(|&root| source(root)).collect();
+        if let Some(stored) = stored {
+            stored.confirm(&RuleSet::new(patc_dsl::analyse(roots.clone(), self).program))?;
+        }
+        Ok(Found::Roots(roots))
     }
 }
 
@@ -110,13 +125,24 @@ impl std::fmt::Display for Drawn {
 impl std::error::Error for Drawn {}
 
 impl Loaded {
-    /// Loads rules in the order named. Faults in them come as a [`Drawn`] error.
+    /// Compiles rules in the order named. Faults in them come as a [`Drawn`] error.
+    ///
+    /// A compiled file is held to its sources, so what is said of these rules is true of those that it would run.
     pub fn new(names: &[impl AsRef<Path>], colour: bool) -> anyhow::Result<Loaded> {
+        Loaded::load(names, colour, false)
+    }
+
+    /// The same, but quicker for `std` or a compiled file by itself, which is not compiled again.
+    pub fn for_running(names: &[impl AsRef<Path>], colour: bool) -> anyhow::Result<Loaded> {
+        Loaded::load(names, colour, names.len() == 1)
+    }
+
+    fn load(names: &[impl AsRef<Path>], colour: bool, ready_made: bool) -> anyhow::Result<Loaded> {
         let (mut library, mut roots) = (Files::default(), Vec::new());
         for name in names {
-            match library.find(name.as_ref())? {
-                (_, Some(ready)) if names.len() == 1 => return Ok(ready),
-                (sources, _) => roots.extend(sources),
+            match library.find(name.as_ref(), ready_made)? {
+                Found::Ready(ready) => return Ok(ready),
+                Found::Roots(sources) => roots.extend(sources),
             }
         }
         let analysis = patc_dsl::analyse(roots, &library);

@@ -16,6 +16,7 @@ mod resolve;
 pub mod rules;
 pub mod scalar;
 pub mod signature;
+mod stored;
 pub mod syntax;
 
 pub use check::describe;

@@ -10,7 +10,16 @@ use std::fmt;
 use std::sync::{LazyLock, OnceLock};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "u16")]
 pub struct Op(u16);
+
+impl TryFrom<u16> for Op {
+    type Error = &'static str;
+
+    fn try_from(row: u16) -> Result<Op, &'static str> {
+        if usize::from(row) < TABLE.rows.len() { Ok(Op(row)) } else { Err("there is no such operation") }
+    }
+}
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -218,6 +227,7 @@ impl Op {
         usize::from(self.0)
     }
 
+    #[inline]
     pub fn info(self) -> &'static Info {
         &TABLE.rows[self.index()]
     }
@@ -226,10 +236,12 @@ impl Op {
         self.info().name
     }
 
+    #[inline]
     pub fn signature(self) -> &'static Signature {
         self.info().signature.get_or_init(|| Signature::parse(self.info().types))
     }
 
+    #[inline]
     pub fn is(self, traits: Traits) -> bool {
         self.info().traits.intersects(traits)
     }
@@ -238,6 +250,7 @@ impl Op {
         self >= Op::UMIN
     }
 
+    #[inline]
     pub fn effects(self) -> Effects {
         let mut effects = Effects::empty();
         effects.set(Effects::READS, self.is(Traits::READS));
@@ -275,6 +288,7 @@ impl Op {
     }
 
     /// Whether a plain number must fit as signed to be an operand of it.
+    #[inline]
     pub fn reads_signed(self, flags: Flags, predicate: Option<Predicate>) -> bool {
         self.is(Traits::SIGNED) || flags.contains(Flags::NSW) || predicate.is_some_and(|p| p.is_signed())
     }

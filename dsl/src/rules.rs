@@ -9,6 +9,7 @@ use crate::diagnostic::Span;
 use crate::modifiers::{Flags, Predicate};
 use crate::ops::Op;
 use crate::scalar::Scalar;
+use crate::stored::nested;
 use crate::syntax::Operator;
 use serde::{Deserialize, Serialize};
 
@@ -91,6 +92,7 @@ pub struct EachUse {
     /// Each variable with its type.
     pub variables: Vec<(Slot, Expr)>,
     pub subject: Slot,
+    #[serde(deserialize_with = "nested")]
     pub arms: Vec<Arm>,
 }
 
@@ -110,6 +112,7 @@ pub enum Literal {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Pattern {
     pub span: Span,
+    #[serde(deserialize_with = "nested")]
     pub kind: PatternKind,
 }
 
@@ -156,6 +159,7 @@ pub struct OperationPattern {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Expr {
     pub span: Span,
+    #[serde(deserialize_with = "nested")]
     pub kind: ExprKind,
 }
 

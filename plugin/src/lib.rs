@@ -47,7 +47,7 @@ impl Plugin {
         if names.is_empty() {
             names.push(OsStr::new("std"));
         }
-        let loaded = Loaded::new(&names, false)?;
+        let loaded = Loaded::for_running(&names, false)?;
         let (program, mut disabled) = (&loaded.rules.program, loaded.select(&skipped)?);
         // These are a part of the back end of `patc opt`. They need its steps around them, which no host runs.
         for (rule, disabled) in program.rules.iter().zip(&mut disabled) {

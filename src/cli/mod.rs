@@ -62,7 +62,11 @@ impl Command {
 
 /// Whether messages may have colour.
 fn colour() -> bool {
-    std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+    shows_colour(std::io::stderr())
+}
+
+fn shows_colour(stream: impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
 /// Writes to standard output. Unlike `print!`, it does not panic when the pipe is closed.

@@ -4,7 +4,6 @@ use crate::files;
 use anyhow::{Context, ensure};
 use rayon::prelude::*;
 use std::ffi::OsString;
-use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -35,9 +34,7 @@ pub fn difference(old: &str, new: &str, [old_name, new_name]: [&str; 2]) -> Stri
         Some('@') => format!("\x1b[36m{line}\x1b[0m\n"),
         _ => format!("{line}\n"),
     };
-    let has_colour =
-        std::io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    if has_colour { plain.lines().map(paint).collect() } else { plain }
+    if super::shows_colour(std::io::stdout()) { plain.lines().map(paint).collect() } else { plain }
 }
 
 /// The `.ll` file of a test, or its lone `.pat` file.

@@ -161,7 +161,7 @@ pub fn run(args: &Args) -> Outcome {
     if is_binary && !args.diff && files::is_standard(&args.output) && std::io::stdout().is_terminal() {
         anyhow::bail!("the output is binary; name a file with `-o`");
     }
-    let loaded = args.timed("rules", || Loaded::new(&args.rules, colour()))?;
+    let loaded = args.timed("rules", || Loaded::for_running(&args.rules, colour()))?;
     let explain = loaded.select(args.explain.as_slice())?.iter().rposition(|&named| named);
     let options = Options { disabled: loaded.select(&args.disable)?, explain, limit: args.limit, ..Options::default() };
     say(&loaded.unasked(&args.assume));
