@@ -12,6 +12,10 @@ fn folder() -> Folder {
     Folder::with(&[("r.pat", RULES), ("f.ll", IR)])
 }
 
+fn numbered(count: usize, text: impl Fn(usize) -> String) -> String {
+    (0..count).map(text).collect()
+}
+
 fn utf16(text: &str) -> Vec<u8> {
     format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
@@ -33,6 +37,36 @@ fn files_as_people_save_them_give_the_same_result() {
             folder.write(name, saved);
             assert_eq!(folder.expect(0, line), clean);
         }
+    }
+}
+
+#[test]
+fn every_syntax_error_is_found_whatever_ends_a_line() {
+    for end in ["\n", "\r\n", "\r"] {
+        let folder =
+            Folder::with(&[("r.pat", &["// Two.", "rule a { add(x => x }", "rule b { add(x, 0) x }"].join(end))]);
+        assert_eq!(folder.expect(1, "patc check r.pat").matches("error: expected").count(), 2, "with {end:?}");
+    }
+}
+
+#[test]
+fn random_modules_still_verify() {
+    let function = |seed: usize| {
+        let types = ["-enable-scalable-vectors", "-enable-scalable-vectors=0"][seed % 2];
+        support::run("llvm-stress-22", &[&format!("-seed={seed}"), "-size=300", types], "")
+    };
+    let text = numbered(support::cases(12), function).replace("source_filename", "; ");
+    // AMDGPU has its stack in another address space.
+    let private = |line: &str| match line.split_once(" = alloca ") {
+        Some((name, held)) => {
+            format!("{name}.p = alloca {held}, addrspace(5)\n{name} = addrspacecast ptr addrspace(5) {name}.p to ptr\n")
+        }
+        None => format!("{line}\n"),
+    };
+    let folder = Folder::with(&[("host.ll", &text), ("gpu.ll", &text.lines().map(private).collect::<String>())]);
+    for input in ["host.ll --triple x86_64-linux-gnu", "gpu.ll --triple amdgcn-amd-amdhsa --cpu gfx942"] {
+        let fired = folder.expect(0, &format!("patc opt {input} --stats -o out.bc && opt-22 -disable-output out.bc"));
+        assert!(fired.lines().count() > 10, "{fired}");
     }
 }
 
@@ -64,6 +98,13 @@ fn rules_past_a_limit_are_refused_under_a_cap_on_memory() {
         (format!("rule r {{ llvm{}(x) => x }}", ".{a, b}".repeat(60)), "more than 1024 operations"),
         (format!("rule r {{ add(x, {}) => x }}", "9".repeat(100_000)), "more than 4096 bits"),
         (format!("// {}", "x".repeat(17 << 20)), "larger than 16 MiB"),
+        (format!("def f({}) = 0", numbered(100_000, |n| format!("a{n}, ")) + "a"), "more than 4096 terms"),
+        (
+            format!("rule r {{ add(x, 0) {} => x }}", numbered(70_000, |n| format!("let x{n} = x\n"))),
+            "more than 4096 terms",
+        ),
+        (numbered(300, |n| format!("pattern p{n}(x) = p{}(x)\n", n + 1)), "patterns are nested more than 200 deep"),
+        (format!("def {0}b() = {0}()", "a".repeat(300_000)), "there is no operation, pattern or function"),
         ("rule r { add(x, 0) => y }\n".repeat(50_000), "stopped after 1000 errors"),
     ];
     let folder = folder();
@@ -182,4 +223,47 @@ fn a_truncated_or_altered_compiled_file_is_refused() {
             assert!(folder.expect(1, "patc opt f.ll -p bad.patb").starts_with("error: cannot load bad.patb: it is "));
         }
     }
+}
+
+/// `bytes` with the checksum put right.
+fn sealed(mut bytes: Vec<u8>) -> Vec<u8> {
+    let checksum = xxhash_rust::xxh3::xxh3_64(&bytes[16..]);
+    bytes[8..16].copy_from_slice(&checksum.to_le_bytes());
+    bytes
+}
+
+#[test]
+fn a_compiled_file_with_its_checksum_put_right_is_not_trusted() {
+    let folder = folder();
+    let rules = "def f(x) = xor(x, width(x)) rule r { {op: add, sub}(x: i32, 0) let y = f(x) => op(y, y) }";
+    folder.write("r.pat", rules);
+    folder.expect(0, "patc compile r.pat -o good.patb");
+    let (good, path) = (folder.read("good.patb"), folder.0.path().join("bad.patb"));
+    // The sources end with their one root, and up to ten bytes name the build.
+    let compiled = good.windows(rules.len()).position(|text| text == rules.as_bytes()).unwrap() + rules.len() + 13;
+    let mut ran = 0;
+    for (at, change) in (compiled..good.len()).flat_map(|at| [1, 4, 64].map(|change| (at, change))) {
+        let mut bad = good.clone();
+        bad[at] ^= change;
+        folder.write("bad.patb", sealed(bad));
+        assert!(patc::Loaded::new(&[&path], false).is_err(), "a change at {at} got past `patc check`");
+        let applied = patc::Rules::load([&path]).and_then(|rules| rules.apply(IR.as_bytes(), &Default::default()));
+        ran += usize::from(applied.is_ok());
+        assert!(!applied.is_err_and(|error| error.to_string().contains("a fault in patc")), "{change} at {at}");
+    }
+    assert!(ran > 0);
+}
+
+#[test]
+fn a_compiled_file_cannot_overflow_the_stack() {
+    let folder = folder();
+    folder.write("r.pat", "def f() = !true");
+    folder.expect(0, "patc compile r.pat -o good.patb");
+    // The span of the `!`, and its tag.
+    let (good, not) = (folder.read("good.patb"), [0, 10, 15, 6]);
+    let (before, after) = good.split_at(good.windows(4).rposition(|bytes| bytes == not).unwrap());
+    folder.write("deep.patb", sealed([before, &not.repeat(100), after].concat()));
+    folder.expect(0, "patc opt f.ll -p deep.patb");
+    folder.write("deep.patb", sealed([before, &not.repeat(5_000_000), after].concat()));
+    assert!(folder.expect(1, "patc opt f.ll -p deep.patb").contains("truncated or altered"));
 }

@@ -72,9 +72,12 @@ impl Diagnostic {
 
 /// The candidate that `word` is most likely a misspelling of.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let tolerance = (word.len() / 3).min(3);
+    /// A comparison takes time with the square of this.
+    const LONGEST: usize = 100;
+    const MOST_COMPARED: usize = 2000;
+    let (tolerance, most) = ((word.len() / 3).min(3), if word.len() > LONGEST { 0 } else { MOST_COMPARED });
     let close = candidates.into_iter().filter(|candidate| candidate.len().abs_diff(word.len()) <= tolerance);
-    let scored = close.map(|candidate| (strsim::osa_distance(word, candidate), candidate));
+    let scored = close.take(most).map(|candidate| (strsim::osa_distance(word, candidate), candidate));
     scored.filter(|&(distance, _)| distance <= tolerance).min().map(|(_, candidate)| candidate)
 }
 

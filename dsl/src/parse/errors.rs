@@ -51,7 +51,7 @@ pub struct Fault {
 /// Explains why the first item of `text` did not parse.
 pub fn recover(error: &Error<Rule>, text: &str, reader: Reader) -> Fault {
     let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
-    let mut lines = text.split_inclusive('\n').scan(0, |offset, line| {
+    let mut lines = text.split_inclusive(['\n', '\r']).scan(0, |offset, line| {
         *offset += line.len();
         Some((*offset - line.len(), line.trim_start_matches(['\u{feff}', ' ', '\t', '\r', '\n'])))
     });

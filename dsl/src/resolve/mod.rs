@@ -80,14 +80,16 @@ impl<'a, 'd> Resolver<'a, 'd> {
         self.report(Diagnostic::error(span, message).help(help));
     }
 
-    /// Counts one more term, and says whether the item is still within its limit.
+    /// Counts one more term, and says whether to go on: the item is within its limit, and faults are still reported.
     fn has_room(&mut self) -> bool {
         if self.terms == limits::TERMS {
             let message = format!("this has more than {} terms once its named patterns are written out", limits::TERMS);
             self.error(self.item, message, "split it into several rules or defs");
         }
         self.terms += 1;
-        self.terms <= limits::TERMS
+        let has_room = self.terms <= limits::TERMS && !self.diagnostics.is_full();
+        self.failed |= !has_room;
+        has_room
     }
 
     fn rule(mut self, rule: &'a syntax::Rule, doc: &str) -> Option<Rule> {
@@ -126,7 +128,9 @@ impl<'a, 'd> Resolver<'a, 'd> {
     fn named_pattern(mut self, pattern: &'a Definition) {
         self.pattern(&pattern.body, Position::Any);
         for (index, parameter) in pattern.parameters.iter().enumerate() {
-            if let Some(first) = pattern.parameters[..index].iter().find(|other| other.text == parameter.text) {
+            if !self.has_room() {
+                break;
+            } else if let Some(first) = pattern.parameters[..index].iter().find(|other| other.text == parameter.text) {
                 self.report(items::defined_twice("parameter", parameter, first.span));
             } else if self.names.read(&parameter.text).is_none() && !self.failed {
                 let message = format!("the pattern does not bind its parameter `{}`", parameter.text);
@@ -174,6 +178,9 @@ impl<'a, 'd> Resolver<'a, 'd> {
 
     /// Introduces a name that is not bound by matching.
     fn declare(&mut self, name: &'a Name, role: Role) -> Slot {
+        if !self.has_room() {
+            return 0;
+        }
         self.reject_reserved(&name.text, name.span);
         if let Some(slot) = self.names.read(&name.text) {
             let error = Diagnostic::error(name.span, format!("`{}` is already bound", name.text));

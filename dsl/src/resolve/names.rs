@@ -147,14 +147,15 @@ impl<'a> Names<'a> {
         unused.filter_map(predicate).collect()
     }
 
-    /// A context for one use of `pattern`, unless that use is inside the pattern itself.
-    pub fn expand(&mut self, pattern: &'a Definition, arguments: &'a [Term]) -> Option<usize> {
-        let mut callers = std::iter::successors(self.expansion(self.context), |open| self.expansion(open.caller));
-        if callers.any(|open| std::ptr::eq(open.pattern, pattern)) {
-            return None;
-        }
+    /// The named patterns that are being written out, innermost first.
+    pub fn open_patterns(&self) -> impl Iterator<Item = &'a Definition> {
+        std::iter::successors(self.expansion(self.context), |open| self.expansion(open.caller)).map(|open| open.pattern)
+    }
+
+    /// A context for one use of `pattern`.
+    pub fn expand(&mut self, pattern: &'a Definition, arguments: &'a [Term]) -> usize {
         self.expansions.push(Expansion { pattern, arguments, caller: self.context });
-        Some(self.expansions.len())
+        self.expansions.len()
     }
 
     fn expansion(&self, context: usize) -> Option<&Expansion<'a>> {

@@ -215,11 +215,16 @@ impl<'a> Resolver<'a, '_> {
         if !self.takes(call, pattern.parameters.iter().map(|parameter| parameter.text.as_str())) {
             return None;
         }
-        let Some(context) = self.names.expand(pattern, &call.arguments) else {
+        if self.names.open_patterns().any(|open| std::ptr::eq(open, pattern)) {
             let message = format!("the pattern `{}` contains itself", pattern.name.text);
             self.error(call.callee.span, message, "a pattern cannot recurse, but a `def` that uses `is` can");
             return None;
-        };
+        } else if self.names.open_patterns().count() >= limits::NESTING {
+            let message = format!("named patterns are nested more than {} deep in this", limits::NESTING);
+            self.error(self.item, message, "write some of them out");
+            return None;
+        }
+        let context = self.names.expand(pattern, &call.arguments);
         let caller = std::mem::replace(&mut self.names.context, context);
         let body = self.pattern(&pattern.body, position);
         self.names.context = caller;
