@@ -32,6 +32,10 @@ impl Format {
     pub fn exponent_width(self) -> u32 {
         self.row().2
     }
+
+    pub fn fraction_width(self) -> u32 {
+        self.width() - 1 - self.exponent_width()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]

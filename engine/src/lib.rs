@@ -8,6 +8,7 @@
 pub mod analysis;
 mod attempt;
 pub mod automaton;
+pub mod choices;
 pub mod ir;
 pub mod lint;
 pub mod proof;

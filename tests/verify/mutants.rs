@@ -9,6 +9,7 @@ use patc_dsl::ops::{Op, Traits};
 use patc_dsl::rules::{Clause, ExprKind, Literal, Part, Pattern, PatternKind, Rule};
 use patc_dsl::scalar::Scalar;
 use patc_engine::analysis::Analysed;
+use patc_engine::choices::Choices;
 use patc_engine::ir::{Block, Function, Natural, Node, Types, Value};
 use patc_engine::rewrite::{Options, Rewriter, RuleSet};
 use patc_engine::semantics::{self, Bits, Concrete, Lane, Operation};
@@ -50,27 +51,18 @@ struct Maker<'a> {
     function: Function,
     types: &'a mut Types,
     block: Block,
-    choices: &'a mut Vec<(usize, usize)>,
-    made: usize,
+    choices: &'a mut Choices,
     named: HashMap<u16, Value>,
     arguments: Vec<Value>,
 }
 
 impl Maker<'_> {
-    fn choose(&mut self, options: usize) -> usize {
-        if self.made == self.choices.len() {
-            self.choices.push((0, options));
-        }
-        self.made += 1;
-        self.choices[self.made - 1].0
-    }
-
     fn value(&mut self, pattern: &Pattern, width: u32) -> Option<Value> {
         let ty = self.types.int(width);
         Some(match &pattern.kind {
             PatternKind::Same(slot) => *self.named.get(slot).filter(|&&value| self.function[value].ty == ty)?,
             PatternKind::Constant => {
-                let bits = self.choose(1 << width);
+                let bits = self.choices.choose(1 << width);
                 self.function.constant(ty, bits as u128)
             }
             PatternKind::Literal(Literal::Integer(number)) => {
@@ -78,7 +70,7 @@ impl Maker<'_> {
             }
             PatternKind::Literal(Literal::Bool(truth)) => self.function.constant(ty, (*truth).into()),
             PatternKind::Either(pair) => {
-                let side = self.choose(2);
+                let side = self.choices.choose(2);
                 self.value(&pair[side], width)?
             }
             PatternKind::Both(pair) => {
@@ -94,12 +86,14 @@ impl Maker<'_> {
                 value
             }
             PatternKind::Operation(operation) => {
-                let op = operation.ops[self.choose(operation.ops.len())];
+                let op = operation.ops[self.choices.choose(operation.ops.len())];
                 let widths = match op {
                     Op::ICMP if width == 1 => vec![WIDTH; 2],
                     Op::SELECT => vec![1, width, width],
                     Op::ABS | Op::CTLZ | Op::CTTZ => vec![width, 1],
-                    _ if op.is(Traits::WIDENS) && width > 1 => vec![1 + self.choose(2) as u32 * (width / 2 - 1)],
+                    _ if op.is(Traits::WIDENS) && width > 1 => {
+                        vec![1 + self.choices.choose(2) as u32 * (width / 2 - 1)]
+                    }
                     _ if op.is(Traits::NARROWS) && width < WIDTH => vec![WIDTH],
                     _ if op.info().types.ends_with("L0*I0 -> L0*I0") => vec![width; op.signature().operands.len()],
                     _ => return None,
@@ -107,9 +101,9 @@ impl Maker<'_> {
                 (widths.len() == operation.operands.len()).then_some(())?;
                 let operands = operation.operands.iter().zip(widths).map(|(operand, width)| self.value(operand, width));
                 let operands: Vec<Value> = operands.collect::<Option<_>>()?;
-                let predicate = op.family().map(|_| Predicate(Predicate::EQ.0 + self.choose(10) as u8));
+                let predicate = op.family().map(|_| Predicate(Predicate::EQ.0 + self.choices.choose(10) as u8));
                 let flags = operation.flags
-                    | [Flags::empty(), op.flags()][self.choose(1 + usize::from(!op.flags().is_empty()))];
+                    | [Flags::empty(), op.flags()][self.choices.choose(1 + usize::from(!op.flags().is_empty()))];
                 let value = self.function.append(self.block, Node { flags, predicate, ..Node::new(op, ty) });
                 self.function.set_operands(value, &operands);
                 value
@@ -160,13 +154,14 @@ fn evaluate(
 /// Whether the engine, with this one rule, miscompiles some function of 4-bit values on some input.
 fn is_wrong(rules: &RuleSet, mut budget: usize) -> bool {
     let (mut types, options) = (Types::new(Box::new(Natural)), Options { limit: Some(1), ..Options::default() });
-    let mut choices = Vec::new();
+    let mut choices = Choices::default();
     loop {
         let mut make = |types: &mut Types| {
+            choices.rewind();
             let mut function = Function::default();
             let (block, named, arguments) = (function.add_block(), HashMap::new(), Vec::new());
-            let mut maker = Maker { function, types, block, choices: &mut choices, made: 0, named, arguments };
-            let width = [WIDTH, 1, 2][maker.choose(3)];
+            let mut maker = Maker { function, types, block, choices: &mut choices, named, arguments };
+            let width = [WIDTH, 1, 2][maker.choices.choose(3)];
             let root = maker.value(&rules.program.rules[0].arm.pattern, width)?;
             let effects = patc_dsl::ops::Effects::WRITES;
             let user = maker.function.append(block, Node { effects, ..Node::new(Op::OPAQUE, maker.function[root].ty) });
@@ -203,12 +198,8 @@ fn is_wrong(rules: &RuleSet, mut budget: usize) -> bool {
             }
             budget = budget.saturating_sub(count);
         }
-        while choices.last().is_some_and(|&(taken, options)| taken + 1 == options) {
-            choices.pop();
-        }
-        match choices.last_mut() {
-            Some(last) if budget > 0 => last.0 += 1,
-            _ => return false,
+        if budget == 0 || !choices.advance() {
+            return false;
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use crate::support::cases;
 use fastrand::Rng;
+use patc_dsl::scalar::Format;
 use patc_engine::proof::term::{self, Assignment, Term};
 use patc_engine::semantics::Binary::{self, *};
-use patc_engine::semantics::{Bits, Concrete};
+use patc_engine::semantics::{Bits, Concrete, Float};
 
 const ARITHMETIC: [Binary; 13] = [Add, Sub, Mul, UDiv, SDiv, URem, SRem, And, Or, Xor, Shl, LShr, AShr];
 
@@ -40,5 +41,26 @@ fn simplifying_changes_no_value() {
             let wanted = expression(&mut Rng::with_seed(seed), &values);
             assert_eq!(made.substitute(&assignment).concrete(), Some(wanted), "seed {seed}, {values:?}");
         }
+    }
+}
+
+#[test]
+fn a_float_becomes_the_integer_that_folding_gives() {
+    let mut rng = Rng::with_seed(6);
+    for _ in 0..cases(10_000) {
+        term::reset();
+        let (from, signed) = (Format::ALL[rng.usize(..4)], rng.bool());
+        let width = [1, 2, 7, 8, 16, 32, 64, 128][rng.usize(..8)];
+        // Near a power of two at an end of the integer's range, near 1, or anywhere.
+        let (bias, fraction) = ((1 << (from.exponent_width() - 1)) - 1, from.fraction_width());
+        let power = u128::from(bias + [0, width - 1, width, rng.u32(..) >> 8][rng.usize(..4)]) << fraction;
+        let bits = (power + [0, 1, 2, rng.u128(..1 << fraction)][rng.usize(..4)] - rng.u128(..2))
+            ^ rng.u128(..2) << (from.width() - 1);
+        let (variable, value) = (Term::fresh(from.width()), Concrete::literal(from.width(), bits));
+        let both = |op| (Term::float(op, &[&variable]).with(variable, value.into()), Concrete::float(op, &[&value]));
+        let (fits, wanted) = both(Float::FitsInt { from, signed, width });
+        assert_eq!(fits.concrete(), Some(wanted), "{from:?} {value:?} to {width} bits, signed: {signed}");
+        let (whole, wanted) = both(Float::ToInt { from, signed, width });
+        assert!(fits == term::FALSE || whole.concrete() == Some(wanted), "{from:?} {value:?} to {width} bits");
     }
 }

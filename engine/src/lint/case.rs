@@ -1,6 +1,7 @@
 //! One way for a rule to match: its pattern as code in symbols, with its clauses taken as facts.
 
 use super::symbols::{Form, Instruction, Symbol, Symbols};
+use crate::choices::Choices;
 use patc_dsl::Number;
 use patc_dsl::builtins::Builtin;
 use patc_dsl::rules::{Arm, Clause, Def, Pattern, PatternKind, Rule};
@@ -39,31 +40,6 @@ pub struct Matched<'p> {
     pub case: Case<'p>,
     pub root: Symbol,
     pub frame: Frame,
-}
-
-/// An odometer over the choices that a pattern offers: the sides of each `|` and the members of each set.
-#[derive(Default)]
-struct Choices {
-    /// Each choice that was made, out of how many.
-    made: Vec<(usize, usize)>,
-    next: usize,
-}
-
-impl Choices {
-    fn among<'a, T>(&mut self, options: &'a [T]) -> &'a T {
-        if self.next == self.made.len() {
-            self.made.push((0, options.len()));
-        }
-        self.next += 1;
-        &options[self.made[self.next - 1].0]
-    }
-
-    /// Moves to the next combination, if there is one.
-    fn advance(&mut self) -> bool {
-        while self.made.pop_if(|(choice, count)| *choice + 1 == *count).is_some() {}
-        self.next = 0;
-        self.made.last_mut().map(|last| last.0 += 1).is_some()
-    }
 }
 
 /// The cases of `rule` that its clauses do not rule out. If there are too many, the last item is `None`.

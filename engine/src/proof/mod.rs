@@ -8,6 +8,7 @@ mod attempt;
 mod graph;
 mod number;
 mod obligation;
+mod outline;
 mod report;
 mod run;
 mod search;

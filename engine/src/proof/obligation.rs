@@ -2,6 +2,7 @@
 
 use super::attempt::Attempt;
 use super::graph::{Origin, Value, refines};
+use super::outline::without;
 use super::run::Run;
 use super::search::{Found, Search, evaluate, guess};
 use super::term::{self, Assignment, FALSE, TRUE, Term};
@@ -32,6 +33,8 @@ pub struct Obligation {
     /// Flags that can only make the source poison.
     idle_flags: Assignment,
     powers: Vec<Term>,
+    /// What incidental instructions give. A proof seldom needs to know, and without it many cases are one query.
+    incidental: Vec<Term>,
     /// For an access with other operands: whether those, or the code that makes them, are wrong.
     has_wrong_operand: Option<Term>,
 }
@@ -127,6 +130,10 @@ impl Obligation {
             .filter(|flag| !needed.contains(flag))
             .map(|flag| (flag, FALSE))
             .collect();
+        let incidental = attempt.incidental.iter().flat_map(|&value| run.lanes(value, run.thread));
+        let mut incidental: Vec<Term> = incidental.flat_map(|lane| [lane.bits, lane.poison]).collect();
+        let is_chosen = |part: Term| term::variables(&[part]).iter().any(|it| run.choices.contains(it));
+        incidental.retain(|&part| !part.operands().is_empty() && !is_chosen(part));
         let likely = new.iter().map(|lane| lane.bits).collect();
         let (inexact, choices, powers) = (run.inexact.clone(), run.choices.clone(), term::variables(&attempt.powers));
         Obligation {
@@ -138,13 +145,15 @@ impl Obligation {
             likely,
             idle_flags,
             powers,
+            incidental,
             has_wrong_operand,
         }
     }
 
-    fn is_wrong(&self) -> Term {
+    /// Whether the rule is wrong, with nothing known of the `hidden` parts.
+    fn is_wrong(&self, hidden: &[Term]) -> Term {
         let wrong = self.fires & !self.source_is_undefined & term::any(self.faults.iter().map(|fault| fault.1));
-        if self.idle_flags.is_empty() { wrong } else { wrong.substitute(&self.idle_flags) }
+        without(wrong, hidden).substitute(&self.idle_flags)
     }
 
     /// False only if the guards cannot hold.
@@ -163,8 +172,14 @@ impl Obligation {
         {
             return Finding::Holds;
         }
+        if !self.incidental.is_empty()
+            && let Found::Never =
+                self.for_every_choice(self.is_wrong(&self.incidental), Search { is_brief: true, ..search })
+        {
+            return Finding::Holds;
+        }
         let (wrong, inexact) =
-            (self.is_wrong(), term::any(self.inexact.iter().map(|it| it.0)).substitute(&self.idle_flags));
+            (self.is_wrong(&[]), term::any(self.inexact.iter().map(|it| it.0)).substitute(&self.idle_flags));
         let model = match self.for_every_choice(wrong, search) {
             Found::Never => return Finding::Holds,
             Found::Unknown => return Finding::NoAnswer,

@@ -1,11 +1,9 @@
 //! Decides whether a formula can hold, by the ways that suit it, cheapest first.
 
+use super::outline::{SMALL, hard_parts, outline, shift_amount, with_sums_for_unions};
 use super::smt::{self, Answer, Effort, Method, Solver};
 use super::term::{self, Assignment, FALSE, Kind, TRUE, Term};
 use crate::semantics::{Binary, Bits};
-
-/// Up to this width, a solver makes short work of a multiplier's circuit.
-const SMALL: u32 = 9;
 
 pub enum Found {
     Never,
@@ -29,22 +27,6 @@ pub fn evaluate(term: Term, model: &Assignment) -> Term {
     term.substitute(&term::variables(&[term]).into_iter().map(value).collect())
 }
 
-fn is_hard(term: Term) -> bool {
-    match term.kind() {
-        Kind::Binary(Binary::Mul, a, b) => a.width() > SMALL && b.known().is_none(),
-        Kind::Binary(Binary::UDiv | Binary::SDiv | Binary::URem | Binary::SRem, a, _) | Kind::Overflows(_, a, _) => {
-            a.width() > SMALL
-        }
-        Kind::Float(..) => true,
-        _ => false,
-    }
-}
-
-/// The same formula, with nothing known of these parts of it. If that cannot hold, neither can the formula.
-fn without(formula: Term, parts: &[Term]) -> Term {
-    formula.substitute(&parts.iter().map(|&part| (part, Term::fresh(part.width()))).collect())
-}
-
 /// Whether wide numbers are added and compared, and little is done to their bits. A circuit is a poor way to see that.
 fn is_about_sums(parts: &[Term]) -> bool {
     let count = |wanted: fn(Binary) -> bool| {
@@ -56,32 +38,10 @@ fn is_about_sums(parts: &[Term]) -> bool {
     let is_byte =
         |part: &&Term| matches!(part.kind(), Kind::Extract(..) | Kind::Concat(..)) && (8..=10).contains(&part.width());
     let compares = count(|op| matches!(op, Binary::Below | Binary::SignedBelow));
-    (sums >= 3 && bitwise <= sums || bitwise == 0 && compares >= 3) && parts.iter().filter(is_byte).count() < 3
-}
-
-/// A formula that holds if this one does, where `a | b` is `a + b` less the shared bits, of which little is known.
-fn with_sums_for_unions(formula: Term, parts: &[Term]) -> Term {
-    let (mut changes, mut known) = (Assignment::default(), TRUE);
-    for &part in parts.iter().filter(|part| part.width() > SMALL) {
-        if let Kind::Binary(Binary::Or, a, b) = part.kind()
-            && parts.contains(&(a & b))
-        {
-            let (both, shared) = (a & b, Term::fresh(a.width()));
-            let [a, b] = [a, b].map(|side| side.substitute(&changes));
-            known = known & shared.at_most(a) & shared.at_most(b) & !a.overflows(Binary::Add, false, &(b - shared));
-            changes.extend([(both, shared), (part, a + (b - shared))]);
-        }
-    }
-    if changes.is_empty() { formula } else { formula.substitute(&changes) & known }
-}
-
-/// How each remainder among `parts` relates to a product of its quotient that is there too.
-fn remainders(parts: &[Term]) -> Term {
-    term::all(parts.iter().filter_map(|part| {
-        let Kind::Binary(op @ (Binary::URem | Binary::SRem), a, b) = part.kind() else { return None };
-        let product = a.binary(if op == Binary::URem { Binary::UDiv } else { Binary::SDiv }, &b) * b;
-        parts.contains(&product).then(|| part.equals(&(a - product)))
-    }))
+    let is_bit = |part: &&Term| matches!(part.kind(), Kind::Extract(..)) && part.width() == 1;
+    (sums >= 3 && bitwise <= sums || bitwise == 0 && compares >= 3)
+        && parts.iter().filter(is_byte).count() < 3
+        && parts.iter().filter(is_bit).count() < 32
 }
 
 /// Lists of values that a variable is often held to.
@@ -91,7 +51,12 @@ fn families(variable: Term, is_amount: bool) -> Vec<Vec<Term>> {
     let (zero, one) = (variable.like(0), variable.like(1));
     match is_amount {
         true => vec![each(&|at| at)],
-        false => vec![each(&|at| one << at), each(&|at| (one << at) - one), each(&|at| zero - (one << at))],
+        false => vec![
+            each(&|at| one << at),
+            each(&|at| (one << at) - one),
+            each(&|at| (one << at) + one),
+            each(&|at| zero - (one << at)),
+        ],
     }
 }
 
@@ -133,16 +98,13 @@ impl Search<'_> {
     /// `powers` are variables that may be held to powers of two, or to masks.
     pub fn find(self, formula: Term, powers: &[Term]) -> Found {
         let parts = term::in_order(&[formula]);
-        let hard: Vec<Term> = parts.iter().copied().filter(|&part| is_hard(part)).collect();
+        let hard = hard_parts(&parts);
         let has_floats = hard.iter().any(|part| matches!(part.kind(), Kind::Float(..)));
-        let amounts = parts.iter().filter_map(|part| match part.kind() {
-            Kind::Binary(Binary::Shl | Binary::LShr | Binary::AShr, _, amount) if part.width() > SMALL => Some(amount),
-            _ => None,
-        });
-        let amounts = term::variables(&amounts.collect::<Vec<Term>>());
+        let shifts: Vec<Term> = parts.iter().copied().filter(|&part| shift_amount(part).is_some()).collect();
+        let amounts = term::variables(&shifts.iter().copied().filter_map(shift_amount).collect::<Vec<Term>>());
         let powers: Vec<Term> = powers.iter().copied().filter(|power| parts.contains(power)).collect();
-        let outline = without(formula & remainders(&hard), &hard);
-        if !hard.is_empty() && self.is_soon_refuted(outline) {
+        let outlined = outline(formula, &hard);
+        if !hard.is_empty() && self.is_soon_refuted(outlined) {
             return Found::Never;
         }
         let multiplies = !hard.is_empty() && !has_floats;
@@ -157,40 +119,70 @@ impl Search<'_> {
             Kind::Choose(test, ..) if part.width() > SMALL && matches!(test.kind(), Kind::Variable(_)) => Some(test),
             _ => None,
         });
-        if let Some(test) = test.filter(|_| !has_floats && !adds && (multiplies || !amounts.is_empty())) {
-            return self.for_each(formula, test, &[FALSE, TRUE], &powers);
+        let split_test = || test.map_or(Found::Unknown, |test| self.for_each(formula, test, &[FALSE, TRUE], &powers));
+        if test.is_some() && multiplies && !adds {
+            return split_test();
         }
-        let first_effort = if has_floats { Effort::Fair } else { Effort::Brief };
-        let ways: [&dyn Fn() -> Found; 10] = [
-            &|| only_if(multiplies, &|| self.split(formula, outline, &powers, false)),
-            &|| only_if(adds, &|| as_integers(Effort::Fair)),
+        let first_effort = match () {
+            () if has_floats => Effort::Fair,
+            () if adds || amounts.len() > 1 => Effort::Glance,
+            () => Effort::Brief,
+        };
+        let without_shifts = || match self.is_soon_refuted(outline(formula, &[&hard[..], &shifts].concat())) {
+            true => Found::Never,
+            false => Found::Unknown,
+        };
+        let ways: [&dyn Fn() -> Found; 13] = [
+            &|| only_if(multiplies, &|| self.split_power(formula, outlined, &powers)),
             &|| only_if(multiplies && amounts.is_empty(), &|| as_integers(Effort::Brief)),
             &|| only_if(!has_floats || self.is_brief, &|| self.ask(formula, Method::Bits, first_effort)),
-            &|| only_if(!multiplies, &|| self.split(formula, outline, &powers, false)),
-            &|| self.split(formula, outline, &amounts, true),
-            &|| only_if(!has_floats, &|| as_integers(Effort::Fair)),
-            &|| only_if(adds, &|| as_integers(Effort::Full)),
+            &|| only_if(adds, &|| as_integers(Effort::Fair)),
+            &|| only_if(!multiplies, &|| self.split_power(formula, outlined, &powers)),
+            &|| only_if(shifts.len() > 1, &without_shifts),
+            &|| only_if(!has_floats && !amounts.is_empty(), &split_test),
+            &|| self.split_amounts(formula, outlined, &amounts),
+            &|| only_if(!has_floats && !adds, &|| self.ask(formula, Method::Bits, Effort::Fair)),
+            &|| only_if(!has_floats, &|| as_integers(if multiplies { Effort::Full } else { Effort::Fair })),
+            &|| only_if(adds, &|| self.ask(formula, Method::OtherBits, Effort::Full)),
             &|| self.ask(formula, Method::Bits, Effort::Full),
             &|| only_if(!has_floats, &|| as_integers(Effort::Full)),
         ];
         ways.iter().map(|way| way()).find(|found| !matches!(found, Found::Unknown)).unwrap_or(Found::Unknown)
     }
 
-    /// Tries each value of a variable, if `outline` shows that one of them has few.
-    fn split(self, formula: Term, outline: Term, variables: &[Term], are_amounts: bool) -> Found {
-        for &variable in variables.iter().filter(|variable| variable.width() > SMALL) {
+    /// The wide variables that `outlined` holds to one of their `families`, each with those values.
+    fn with_few_values(
+        self,
+        outlined: Term,
+        variables: &[Term],
+        are_amounts: bool,
+    ) -> impl Iterator<Item = (Term, Vec<Term>)> {
+        variables.iter().filter(|variable| variable.width() > SMALL).filter_map(move |&variable| {
             let is_complete = |values: &Vec<Term>| {
-                self.is_soon_refuted(outline & term::all(values.iter().map(|it| !variable.equals(it))))
+                self.is_soon_refuted(outlined & term::all(values.iter().map(|it| !variable.equals(it))))
             };
-            let Some(values) = families(variable, are_amounts).into_iter().find(is_complete) else { continue };
-            return self.for_each(formula, variable, &values, if are_amounts { &[] } else { variables });
+            Some((variable, families(variable, are_amounts).into_iter().find(is_complete)?))
+        })
+    }
+
+    fn split_power(self, formula: Term, outlined: Term, powers: &[Term]) -> Found {
+        let first = self.with_few_values(outlined, powers, false).next();
+        first.map_or(Found::Unknown, |(variable, values)| self.for_each(formula, variable, &values, powers))
+    }
+
+    /// Tries each value of one amount. Each query spells out every value of a second, so that no shifter is left in it.
+    fn split_amounts(self, mut formula: Term, outlined: Term, amounts: &[Term]) -> Found {
+        let mut amounts = self.with_few_values(outlined, amounts, true);
+        let Some((variable, values)) = amounts.next() else { return Found::Unknown };
+        if let Some((second, values)) = amounts.next() {
+            formula = term::any(values.into_iter().map(|it| second.equals(&it) & formula.with(second, it)));
         }
-        Found::Unknown
+        self.for_each(formula, variable, &values, &[])
     }
 
     fn for_each(self, formula: Term, variable: Term, values: &[Term], powers: &[Term]) -> Found {
         for &value in values {
-            match self.find(formula.substitute(&Assignment::from_iter([(variable, value)])), powers) {
+            match self.find(formula.with(variable, value), powers) {
                 Found::Never => {}
                 Found::Model(mut model) => {
                     model.insert(variable, value);

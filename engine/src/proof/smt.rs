@@ -31,13 +31,15 @@ pub enum Method {
     Bits,
     /// Reads bit-vectors as bounded integers, which suits multiplication and division.
     Integers,
+    /// As `Bits`, by another solver, which is often the faster at sums.
+    OtherBits,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Effort {
-    /// A small part of the time limit, as there is another way to try.
+    /// Ever larger parts of the time limit, for when there is another way to try.
+    Glance,
     Brief,
-    /// A larger part.
     Fair,
     Full,
     /// As `Full`, and the model must not depend on what was asked before.
@@ -154,19 +156,7 @@ impl Writer {
                 // z3 misreads the narrowest integers.
                 (to, format!("((_ to_fp {}) RNE {})", to_float(to), self.extended(operands[0], 2, signed)))
             }
-            Float::ToInt { from, signed, width } | Float::FitsInt { from, signed, width } => {
-                // The bounds are powers of two, so rounding them away from zero changes only those out of range.
-                let whole = format!("(fp.roundToIntegral RTZ {})", read(from, operands[0]));
-                let bound = |number: IBig| format!("((_ to_fp {}) RNE {number}.0)", to_float(from));
-                let low = bound(IBig::from(signed) << (width as usize - 1));
-                let high = bound(IBig::ONE << (width - u32::from(signed)) as usize);
-                let fits = format!(
-                    "(and (not (fp.isInfinite {whole})) (fp.leq (fp.neg {low}) {whole}) (fp.lt {whole} {high}))"
-                );
-                let bits = format!("((_ extract {} 0) ((_ fp.to_sbv {}) RTZ {whole}))", width - 1, width + 2);
-                let value = of_width(format!("(ite {fits} {bits} (_ bv0 {width}))"), width);
-                return if matches!(op, Float::FitsInt { .. }) { fits } else { value };
-            }
+            Float::ToInt { .. } | Float::FitsInt { .. } => unreachable!("a term spells these out"),
         };
         let nan = quiet_nan::<crate::semantics::Concrete>(format);
         format!("(let ((f {value})) (ite (fp.isNaN f) (_ bv{} {}) (fp.to_ieee_bv f)))", nan.value, nan.width)

@@ -26,10 +26,15 @@ pub struct Vocabulary {
     /// Each set of operations that a pattern matches.
     pub sets: Vec<Vec<Op>>,
     /// Whether one lane of a vector can differ from another in what happens to it.
-    pub mixes_lanes: bool,
+    mixes_lanes: bool,
     has_variables: bool,
     /// The defs that can call themselves.
     pub recursive: Vec<u32>,
+}
+
+pub fn can_mix_lanes(op: Op) -> bool {
+    let moves = matches!(op, Op::EXTRACTELEMENT | Op::INSERTELEMENT | Op::SHUFFLEVECTOR | Op::BITCAST);
+    moves || op.name().contains(".vector.") || op.effects().intersects(Effects::MEMORY)
 }
 
 impl Vocabulary {
@@ -46,8 +51,7 @@ impl Vocabulary {
         words.recursive = distinct(std::mem::take(&mut words.recursive));
         words.recursive.retain(|&def| calls_itself(program, def));
         for op in distinct(words.ops.clone()) {
-            let moves = matches!(op, Op::EXTRACTELEMENT | Op::INSERTELEMENT | Op::SHUFFLEVECTOR | Op::BITCAST);
-            words.mixes_lanes |= moves || op.name().contains(".vector.") || op.effects().intersects(Effects::MEMORY);
+            words.mixes_lanes |= can_mix_lanes(op);
             match op.signature().result {
                 Shape::Of(Lanes::Exactly(count), _) => words.named(Builtin::Vector, count),
                 Shape::Of(_, Element::Exactly(scalar)) if !WIDTHS.map(Scalar::Int).contains(&scalar) => {

@@ -200,7 +200,7 @@ impl Prover<'_> {
             if trail.was_cut_short {
                 found.lacks("room for every input that its recursive defs can look into".to_owned());
             }
-            if !trail.advance() {
+            if !trail.choices.advance() {
                 return true;
             } else if !goes_on(steps, found) {
                 return false;

@@ -49,17 +49,13 @@ fn magnitude<B: Bits>(bits: &B) -> B {
     bits.and(&bits.sign_bit().not())
 }
 
-fn fraction_width(format: Format) -> u32 {
-    format.width() - 1 - format.exponent_width()
-}
-
 fn infinity<B: Bits>(format: Format) -> B {
-    B::literal(format.width(), mask(format.exponent_width()) << fraction_width(format))
+    B::literal(format.width(), mask(format.exponent_width()) << format.fraction_width())
 }
 
 /// The quiet NaN with no sign and no payload.
 pub fn quiet_nan<B: Bits>(format: Format) -> B {
-    infinity::<B>(format).or(&B::literal(format.width(), 1 << (fraction_width(format) - 1)))
+    infinity::<B>(format).or(&B::literal(format.width(), 1 << (format.fraction_width() - 1)))
 }
 
 pub fn is_nan<B: Bits>(format: Format, bits: &B) -> B {

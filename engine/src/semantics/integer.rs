@@ -111,7 +111,9 @@ fn intrinsic<B: Bits>(op: Op, to: u32, operands: &[&B], meaning: &mut Meaning<B>
             a.is_negative().choose(&a.like(0).binary(Binary::Sub, a), a)
         }
         (Op::CTPOP, [a]) => {
-            (0..width).fold(a.like(0), |sum, i| sum.binary(Binary::Add, &a.bit(i).resize(width, false)))
+            let narrow = width.ilog2() + 1;
+            let add = |sum: B, at: u32| sum.binary(Binary::Add, &a.bit(at).resize(narrow, false));
+            (0..width).fold(B::literal(narrow, 0), add).resize(width, false)
         }
         (Op::CTLZ | Op::CTTZ, [a, zero_is_poison]) => {
             meaning.poison_if(&zero_is_poison.and(&a.is(0)));

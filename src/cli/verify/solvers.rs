@@ -21,6 +21,7 @@ fn command(method: Method) -> (&'static str, &'static [&'static str]) {
     match method {
         Method::Bits => ("z3", &["-in", "-smt2", "-memory:4096"]),
         Method::Integers => ("cvc5", &["--lang=smt2", "--produce-models", "--solve-bv-as-int=sum"]),
+        Method::OtherBits => ("cvc5", &["--lang=smt2", "--produce-models", "--bitblast=eager"]),
     }
 }
 
@@ -32,8 +33,12 @@ fn dialogue(query: &Query, method: Method, limit: Duration) -> (String, &'static
     let tactic = if query.has_floats { "qffp" } else { "(then simplify solve-eqs bit-blast sat)" };
     match method {
         Method::Bits => (format!("(push)\n{script}(check-sat-using (try-for {tactic} {milliseconds}))\n"), "(pop)\n"),
-        Method::Integers => {
-            (format!("(set-option :tlimit-per {milliseconds})\n(set-logic ALL)\n{script}(check-sat)\n"), "(reset)\n")
+        Method::Integers | Method::OtherBits => {
+            let logic = if method == Method::Integers { "ALL" } else { "QF_BV" };
+            (
+                format!("(set-option :tlimit-per {milliseconds})\n(set-logic {logic})\n{script}(check-sat)\n"),
+                "(reset)\n",
+            )
         }
     }
 }
@@ -176,6 +181,7 @@ impl Solver for Solvers {
             }
         };
         let share = match effort {
+            Effort::Glance => 400,
             Effort::Brief => 50,
             Effort::Fair => 10,
             Effort::Full | Effort::Repeatable => 1,

@@ -11,6 +11,21 @@ rule proved_select_to_frozen_or { select(c: i1, true, b: i1) => or(c, freeze(b))
 rule refuted_signed_shift { mul[nsw](x, const c) if is_power_of_two(c) => shl[nsw](x, log2(c)) }
 rule refuted_wrapping_divisor { udiv(lshr(x, const a), const b) => udiv(x, shl(b, a)) }
 
+// These need more than a circuit. Each wrong one is right at the widths where a circuit would do.
+rule proved_signed_factor { sdiv(mul[nsw](x, y), y) => x }
+rule refuted_signed_factor { sdiv(mul[nuw](x: int(16), y), y) => x }
+rule proved_narrowed_product { trunc(mul(x: i64, y)): i32 => mul(trunc(x), trunc(y)) }
+rule refuted_narrowed_product { trunc(lshr(mul(x: int(32), y), 1)): i16 => lshr(mul(trunc(x): i16, trunc(y)), 1) }
+rule proved_two_amounts { lshr(shl[nuw](x: i32, const a), const b) => lshr(shl[nuw](x, sub[nuw](a, 1)), sub[nuw](b, 1)) }
+rule refuted_two_amounts {
+    ashr(ashr(x: int(64), const a), const b)
+    if unsigned(a) + unsigned(b) < 64
+    => if a == 37 && b == 19 then lshr(x, 56) else ashr(x, add(a, b))
+}
+rule proved_one_past_a_power { mul(x, const c) if is_power_of_two(unsigned(c) - 1) => add(shl(x, log2(sub(c, 1))), x) }
+rule refuted_by_what_a_guard_saw { and(x: i8, 1) if x is shl(_, 1) || x is lshr(_, 1) => 0 }
+rule proved_by_what_a_guard_saw { and(x: i8, 1) if x is shl(_, 1) || x is mul(_, 6) => 0 }
+
 // A width that only the rule names, and one that only a wide type reaches.
 rule refuted_at_an_odd_width { add(x: i24, 1) => x }
 rule refuted_at_a_guarded_width { add(x, 1) if width(x) == 13 => x }

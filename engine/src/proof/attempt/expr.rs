@@ -207,8 +207,11 @@ impl<'r, 'a> Attempt<'r, 'a> {
             return Err(Stop::Unmodelled("flags copied from a value that the pattern does not spell out".to_owned()));
         }
         let flags = Flagged::new(build.copied.iter().fold(build.flags, |all, copied| all | copied.0), |flag| {
-            let copies = build.copied.iter().filter(|copied| copied.0.contains(flag));
-            let copied = term::any(copies.map(|copied| term::all(copied.1.iter().map(|&slot| has(slot, flag)))));
+            let copies = build.copied.iter().filter(|copied| copied.0.contains(flag)).map(|(wanted, sources)| {
+                let needed = if *wanted == Flags::INBOUNDS { *wanted } else { flag };
+                term::all(sources.iter().map(|&slot| has(slot, needed)))
+            });
+            let copied = term::any(copies);
             Term::truth(build.flags.contains(flag)) | copied
         });
         let mut optional = |expr: &'r Option<Expr>| expr.as_ref().map(|expr| self.eval(expr)).transpose();

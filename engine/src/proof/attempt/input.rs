@@ -188,6 +188,7 @@ impl<'r> Attempt<'r, '_> {
         }
         let Some(op) = self.reveal(value, &ops)? else { return Ok(false) };
         self.unrolled += usize::from(self.recursion > 0);
+        self.incidental.extend((!self.is_assuming()).then_some(value));
         let stack = self.setting.machine.stack_space();
         (op != Op::ALLOCA || self.universe.types.address_space(ty) == Some(stack) || !self.is_assuming())
             .or_abandon()?;

@@ -105,10 +105,9 @@ pub struct Attempt<'r, 'a> {
     pub frame: Vec<Thing<'r>>,
     /// What the rule tests for being a power of two.
     pub powers: Vec<Term>,
+    /// The instructions of the input that a condition only asked about, and did not require.
+    pub incidental: Vec<Value>,
     trail: &'a mut Trail,
-    choices: usize,
-    /// The choices before this one were tested for being possible in an earlier run.
-    untested: usize,
     search: Option<Search<'a>>,
     mode: Mode,
     /// When the engine would be evaluating this at all.
@@ -135,6 +134,7 @@ impl<'r, 'a> Attempt<'r, 'a> {
         search: Option<Search<'a>>,
     ) -> Self {
         term::reset();
+        trail.choices.rewind();
         let slots = setting.rule.slots.len();
         Attempt {
             setting,
@@ -147,9 +147,8 @@ impl<'r, 'a> Attempt<'r, 'a> {
             features: Vec::new(),
             frame: vec![Thing::Unbound; slots],
             powers: Vec::new(),
-            untested: trail.len(),
+            incidental: Vec::new(),
             trail,
-            choices: 0,
             search,
             mode: Mode::Assume,
             guard: TRUE,
@@ -192,8 +191,7 @@ impl<'r, 'a> Attempt<'r, 'a> {
         if options <= 1 {
             return (options == 1).or_abandon().map(|()| 0);
         }
-        self.choices += 1;
-        Ok(self.trail.choice(self.choices - 1, options))
+        Ok(self.trail.choose(options))
     }
 
     fn pick<T: Clone>(&mut self, options: &[T]) -> Tried<T> {
@@ -225,7 +223,7 @@ impl<'r, 'a> Attempt<'r, 'a> {
         /// About as long as a query takes.
         const STEPS: usize = 200;
         self.steps += STEPS;
-        let search = self.search.filter(|_| self.choices >= self.untested && self.guard == TRUE);
+        let search = self.search.filter(|_| !self.trail.choices.is_repeating() && self.guard == TRUE);
         search.is_none_or(|search| search.may_hold(self.assumptions.all())).or_abandon()
     }
 

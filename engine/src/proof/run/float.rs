@@ -38,7 +38,11 @@ impl Run<'_> {
             },
         };
         if !matches!(op, Op::SELECT | Op::FNEG | Op::FABS | Op::COPYSIGN | Op::UITOFP | Op::SITOFP) {
-            lane.bits = is_nan(format, &lane.bits).choose(&self.any_nan(format, &operands), &lane.bits);
+            let nan = match operation.from {
+                Scalar::Float(from) if from != format => self.converted_nan(from, format, operands[0].bits),
+                _ => self.any_nan(format, &operands),
+            };
+            lane.bits = is_nan(format, &lane.bits).choose(&nan, &lane.bits);
         }
         Some(Lane { bits: self.with_either_zero(lane.bits, flags.has(Flags::NSZ)), ..lane })
     }
@@ -50,6 +54,15 @@ impl Run<'_> {
         let kept = is_nan(format, &picked)
             & term::any(alike.map(|operand| ((operand.bits ^ picked) & !picked.sign_bit()).is(0)));
         kept.choose(&picked, &(picked | quiet_nan(format)))
+    }
+
+    /// A quiet NaN, or the operand with either sign and the high bits of its payload, if that is still a NaN.
+    fn converted_nan(&mut self, from: Format, to: Format, operand: Term) -> Term {
+        let [old, new] = [from, to].map(Format::fraction_width);
+        let payload = operand.extract(0, old).concat(Term::literal(new, 0)).extract(old, new);
+        let exponent = Term::literal(to.exponent_width(), u128::MAX);
+        let kept = (operand.is_negative() ^ self.choice(1)).concat(exponent).concat(payload);
+        (self.choice(1) | payload.is(0)).choose(&self.any_nan(to, &Vec::new()), &kept)
     }
 
     fn with_either_zero(&mut self, bits: Term, allowed: Term) -> Term {

@@ -13,6 +13,7 @@ pub(super) use memory::{Memory, address, tag};
 use super::attempt::{Attempt, Claim, Plan};
 use super::graph::{Form, Graph, Instruction, Value, defined};
 use super::term::{self, FALSE, TRUE, Term};
+use super::universe::can_mix_lanes;
 use super::{Cpu, Machine};
 use crate::ir::{Type, TypeData, Types};
 use crate::semantics::{Binary, Bits, Lane};
@@ -54,6 +55,17 @@ pub fn choose(test: Term, then: Lane<Term>, otherwise: Lane<Term>) -> Lane<Term>
 /// The values that a claim is about.
 fn about(&(value, claim, _): &(Value, Claim, Term)) -> [Value; 2] {
     if let Claim::Is(other) = claim { [value, other] } else { [value; 2] }
+}
+
+/// Whether one lane of a vector can fare differently from another in making this value.
+fn mixes_lanes(graph: &Graph, types: &Types, value: Value) -> bool {
+    let lanes = |value: Value| types.split(graph.ty(value)).0;
+    match graph.form(value) {
+        Form::Lanes(_) => true,
+        Form::Instruction(cast) if cast.op == Op::BITCAST => lanes(cast.operands[0]) != lanes(value),
+        Form::Instruction(instruction) => can_mix_lanes(instruction.op),
+        _ => false,
+    }
 }
 
 fn are_equal(a: &Lanes, b: &Lanes) -> Term {
@@ -107,7 +119,7 @@ impl<'a> Run<'a> {
             plan,
             machine: attempt.setting.machine,
             claims: &attempt.claims,
-            mixes_lanes: attempt.setting.words.mixes_lanes,
+            mixes_lanes: graph.values().any(|value| mixes_lanes(graph, &attempt.universe.types, value)),
             cpu: attempt.cpu,
             thread,
             active: Term::fresh(1 << THREAD_BITS),

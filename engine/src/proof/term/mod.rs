@@ -2,11 +2,12 @@
 //!
 //! [`Bits`] makes literals out of nothing, so the terms live in a table of the thread, which each case empties.
 
-use crate::semantics::{Binary, Bits, Concrete, Float, is_nan, quiet_nan};
-use dashu_int::ops::{BitTest, PowerOfTwo, RemEuclid};
+mod float;
+mod simplify;
+
+use crate::semantics::{Binary, Bits, Concrete, Float};
+use dashu_int::ops::{BitTest, RemEuclid};
 use dashu_int::{IBig, UBig};
-use patc_dsl::ops::Op;
-use patc_dsl::scalar::Format;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 use std::cell::RefCell;
@@ -140,6 +141,9 @@ impl Term {
 
     /// This term with some variables replaced. With a literal for each, that is concrete evaluation.
     pub fn substitute(self, assignment: &Assignment) -> Term {
+        if assignment.is_empty() {
+            return self;
+        }
         let mut done = assignment.clone();
         for term in in_order(&[self]) {
             let new = match term.kind() {
@@ -155,6 +159,10 @@ impl Term {
             done.entry(term).or_insert(new);
         }
         done[&self]
+    }
+
+    pub fn with(self, variable: Term, value: Term) -> Term {
+        self.substitute(&Assignment::from_iter([(variable, value)]))
     }
 
     pub fn implies(self, other: Term) -> Term {
@@ -183,7 +191,7 @@ impl Term {
             Kind::Extend(inner, signed) if low < inner.width => {
                 inner.extract(low, inner.width - low).resize(width, signed)
             }
-            Kind::Extend(_, false) => Term::literal(width, 0),
+            Kind::Extend(inner, signed) => (inner.is_negative() & Term::truth(signed)).resize(width, true),
             Kind::Concat(high, rest) if low >= rest.width => high.extract(low - rest.width, width),
             Kind::Choose(test, a, b) if [a, b].iter().all(|it| matches!(it.kind(), Kind::Concat(..))) => {
                 test.choose(&a.extract(low, width), &b.extract(low, width))
@@ -209,75 +217,6 @@ impl Term {
         Term::number(self.width, &IBig::NEG_ONE)
     }
 
-    fn without_addend(self, addend: Term) -> Option<Term> {
-        // A sum may share its parts, so a whole search could take exponential time.
-        fn within(sum: Term, addend: Term, depth: u32) -> Option<Term> {
-            match sum.kind() {
-                _ if sum == addend => Some(sum.like(0)),
-                Kind::Binary(Binary::Add, a, b) if depth > 0 => within(a, addend, depth - 1)
-                    .map(|rest| rest + b)
-                    .or_else(|| Some(a + within(b, addend, depth - 1)?)),
-                _ => None,
-            }
-        }
-        within(self, addend, 4)
-    }
-
-    /// Of a power of two that has been shifted left: the exponent, unless the bit was shifted out.
-    fn exponent(self) -> Option<Term> {
-        match self.kind() {
-            Kind::Extend(inner, false) => Some(inner.exponent()?.resize(self.width, false)),
-            Kind::Binary(Binary::Shl, power, amount) => {
-                Some(amount + self.like(power.known().filter(UBig::is_power_of_two)?.bit_len() as u128 - 1))
-            }
-            _ => None,
-        }
-    }
-
-    fn is_complement_of(self, other: Term) -> bool {
-        matches!(self.kind(), Kind::Binary(Binary::Xor, inner, mask) if inner == other && mask == self.ones())
-    }
-
-    /// `self op constant`, where that is something simpler.
-    fn with_constant(self, op: Binary, constant: Term, value: &UBig) -> Option<Term> {
-        use Binary::*;
-        let (width, zero) = (self.width, self.like(0));
-        let exponent = value.is_power_of_two().then(|| self.like(value.bit_len() as u128 - 1));
-        let amount = u32::try_from(value).ok().filter(|&amount| amount < width);
-        Some(match (op, self.kind()) {
-            (Add | Sub | Or | Xor | Shl | LShr | AShr, _) if value.is_zero() => self,
-            (Mul | And, _) if value.is_zero() => zero,
-            (Below, _) if value.is_zero() => FALSE,
-            (And, _) if constant == self.ones() => self,
-            (Or, _) if constant == self.ones() => constant,
-            (Add | Xor | And | Or, Kind::Binary(inner, a, b)) if inner == op && b.known().is_some() => {
-                a.binary(op, &b.binary(op, &constant))
-            }
-            (Equal, Kind::Choose(c, a, b)) if a.known().is_some() || b.known().is_some() => {
-                c.choose(&a.equals(&constant), &b.equals(&constant))
-            }
-            (Mul, _) => self.binary(Shl, &exponent?),
-            (UDiv, _) => self.binary(LShr, &exponent?),
-            (URem, _) => exponent.map(|_| self & (constant - self.like(1)))?,
-            (SDiv, _) if !value.bit(width as usize - 1) => {
-                let by = exponent?;
-                self.is_negative().choose(&(zero - (zero - self).binary(LShr, &by)), &self.binary(LShr, &by))
-            }
-            (SRem, _) if exponent.is_some() && !value.bit(width as usize - 1) => {
-                self - self.binary(SDiv, &constant) * constant
-            }
-            (Shl, _) => amount.map_or(zero, |by| self.extract(0, width - by).concat(Term::literal(by, 0))),
-            (LShr, _) => amount.map_or(zero, |by| self.extract(by, width - by).resize(width, false)),
-            _ => return None,
-        })
-    }
-
-    fn is_always_nan(self, format: Format) -> bool {
-        let Kind::Choose(test, kept, quieted) = self.kind() else { return self == self | quiet_nan(format) };
-        let is_tested = test.conjuncts().contains(&is_nan(format, &kept));
-        is_tested && quieted == quieted | quiet_nan(format)
-    }
-
     /// Whether a truth value rests on any number.
     pub fn compares(self) -> bool {
         self.width > 1 || self.operands().into_iter().any(Term::compares)
@@ -290,41 +229,6 @@ impl Term {
             _ => vec![self],
         }
     }
-
-    /// The same float, but for the bits of a NaN, which arithmetic does not read.
-    fn without_payload(self, op: Float) -> Term {
-        match (op, self.kind()) {
-            (
-                Float::Arithmetic(_, format) | Float::Whole(_, format) | Float::Convert { from: format, .. },
-                Kind::Choose(test, nan, plain),
-            ) if test == is_nan(format, &plain) && nan.is_always_nan(format) => plain,
-            _ => self,
-        }
-    }
-}
-
-/// Plain numbers can be wider than [`Concrete`].
-fn fold_wide(op: Binary, left: Term, right: Term) -> Option<Term> {
-    let signed = matches!(op, Binary::SDiv | Binary::SRem | Binary::AShr | Binary::SignedBelow);
-    let (a, b, width) = (left.read(signed)?, right.read(signed)?, left.width);
-    let amount = usize::try_from(right.known()?).unwrap_or(usize::MAX).min(width as usize);
-    let result = match op {
-        Binary::Add => a + b,
-        Binary::Sub => a - b,
-        Binary::Mul => a * b,
-        Binary::UDiv | Binary::SDiv if b.is_zero() => IBig::from(if a < IBig::ZERO { 1 } else { -1 }),
-        Binary::URem | Binary::SRem if b.is_zero() => a,
-        Binary::UDiv | Binary::SDiv => a / b,
-        Binary::URem | Binary::SRem => a % b,
-        Binary::And => a & b,
-        Binary::Or => a | b,
-        Binary::Xor => a ^ b,
-        Binary::Shl => a << amount,
-        Binary::LShr | Binary::AShr => a >> amount,
-        Binary::Equal => return Some(Term::truth(a == b)),
-        Binary::Below | Binary::SignedBelow => return Some(Term::truth(a < b)),
-    };
-    Some(Term::number(width, &result))
 }
 
 impl From<Concrete> for Term {
@@ -343,42 +247,7 @@ impl Bits for Term {
     }
 
     fn binary(&self, op: Binary, other: &Term) -> Term {
-        use Binary::*;
-        let (mut a, mut b) = (*self, *other);
-        debug_assert_eq!(a.width, b.width);
-        match (op, a, b) {
-            (And, TRUE, it) | (And, it, TRUE) | (Or, FALSE, it) | (Or, it, FALSE) => return it,
-            (And, FALSE, _) | (And, _, FALSE) => return FALSE,
-            (Or, TRUE, _) | (Or, _, TRUE) => return TRUE,
-            (Equal, ..) if a.width == 1 => return !a.binary(Xor, &b),
-            _ => {}
-        }
-        let (mut left, mut right) = (a.known(), b.known());
-        if left.is_some() && right.is_some() {
-            let narrow = a.concrete().zip(b.concrete()).map(|(a, b)| a.binary(op, &b).into());
-            return narrow.or_else(|| fold_wide(op, a, b)).unwrap_or(a);
-        }
-        if matches!(op, Add | Mul | And | Or | Xor | Equal) && (left.is_some() || right.is_none() && a > b) {
-            (a, b, left, right) = (b, a, right, left);
-        }
-        if let Some(simpler) = right.and_then(|value| a.with_constant(op, b, &value)) {
-            return simpler;
-        }
-        match (op, a.kind()) {
-            (And | Or, _) if a == b => a,
-            (Sub | Xor, _) if a == b => a.like(0),
-            (Equal | Below | SignedBelow, _) if a == b => Term::truth(op == Equal),
-            (And, _) if b.is_complement_of(a) => a.like(0),
-            (Or, _) if b.is_complement_of(a) => a.ones(),
-            (Equal, Kind::Concat(high, low)) if matches!(b.kind(), Kind::Concat(_, it) if it.width == low.width) => {
-                high.equals(&b.extract(low.width, high.width)) & low.equals(&b.extract(0, low.width))
-            }
-            (URem, _) if b.exponent().is_some() => a & (b - b.like(1)),
-            (UDiv, _) if let Some(exponent) = b.exponent() => b.is(0).choose(&a.ones(), &(a >> exponent)),
-            (Sub, _) if let Some(rest) = a.without_addend(b) => rest,
-            (Shl | LShr | AShr, _) if left == Some(UBig::ZERO) => a,
-            _ => Term::new(Kind::Binary(op, a, b), if matches!(op, Equal | Below | SignedBelow) { 1 } else { a.width }),
-        }
+        simplify::binary(op, *self, *other)
     }
 
     fn resize(&self, width: u32, signed: bool) -> Term {
@@ -426,22 +295,7 @@ impl Bits for Term {
     }
 
     fn float(op: Float, operands: &[&Term]) -> Term {
-        let (width, format) = match op {
-            Float::Arithmetic(_, to) | Float::Whole(_, to) | Float::Convert { to, .. } | Float::FromInt { to, .. } => {
-                (to.width(), Some(to))
-            }
-            Float::ToInt { width, .. } => (width, None),
-            Float::FitsInt { .. } => (1, None),
-        };
-        if let Some(known) = operands.iter().map(|it| it.concrete()).collect::<Option<Vec<Concrete>>>() {
-            let result = Term::from(Concrete::float(op, &known.iter().collect::<Vec<&Concrete>>()));
-            return format.map_or(result, |format| is_nan(format, &result).choose(&quiet_nan(format), &result));
-        }
-        let mut operands: SmallVec<[Term; 3]> = operands.iter().map(|it| it.without_payload(op)).collect();
-        if matches!(op, Float::Arithmetic(Op::FADD | Op::FMUL | Op::FMA, _)) {
-            operands[..2].sort_unstable();
-        }
-        Term::new(Kind::Float(op, operands), width)
+        float::apply(op, operands)
     }
 
     fn not(&self) -> Term {
