@@ -8,6 +8,14 @@ rule shift_identity { {shl, lshr, ashr}(x, 0) | {shl, lshr, ashr}(x @ 0, _) => x
 /// An arithmetic shift fills -1 with more of itself.
 rule ashr_all_ones { ashr(-1, _) => -1 }
 
+/// Two shifts of one kind are one, while the total stays in range.
+rule shift_twice {
+    outer @ {op: shl, lshr, ashr}(inner @ op(x, const a), const b)
+    let total = unsigned(a) + unsigned(b)
+    if total < width(x)
+    => op[all from outer & inner](x, total)
+}
+
 /// Two logical shifts that together pass the width leave nothing.
 rule shift_everything_out {
     {op: shl, lshr}(op(x, const a), const b)

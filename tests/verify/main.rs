@@ -1,5 +1,6 @@
 //! `patc verify`: its verdicts, what it prints, and the bundled rules.
 
+mod intrinsics;
 mod mutants;
 #[path = "../support/mod.rs"]
 mod support;
@@ -115,22 +116,7 @@ fn a_missing_solver_is_named() {
     assert!(said.contains("needs the solver `z3`") && said.contains("apt install z3 cvc5"), "{said}");
 }
 
-/// Rules of the library that take the solvers from 20 seconds to several minutes each.
-const SLOW: [&str; 3] = ["read_past_other_lane", "shift_up_then_down", "unscale_sum"];
-
 #[test]
-fn the_library_and_the_soffset_split_are_proved() {
-    let folder = Folder::with(&[]);
-    let listed = folder.expect(0, "patc list std.algebra");
-    let names = listed.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
-    let chosen = names.filter(|name| !name.is_empty() && !SLOW.contains(name)).chain(["sink_uniform_addend"]);
-    let flags: String = chosen.map(|name| format!(" --rule {name}")).collect();
-    let all = verdicts(&folder.expect(0, &format!("patc verify std{flags}")));
-    assert!(all.len() > 150 && all.values().all(|(verdict, _)| verdict == "proved"), "{all:#?}");
-}
-
-#[test]
-#[ignore = "`patc verify std` does not yet finish within the time that `make test` has"]
 fn the_bundled_rules_hold_and_the_manual_lists_those_that_are_trusted() {
     let all = verdicts(&Folder::with(&[]).expect(0, "patc verify std"));
     let with = |wanted: &'static str| all.iter().filter(move |(_, (verdict, _))| verdict == wanted);

@@ -42,7 +42,7 @@ rule narrow_offset for amdgpu {
 }
 
 /// The same for an offset in bytes. Its last operation is narrowed too, or LLVM would widen it again. It saves 2.
-rule narrow_byte_offset for amdgpu trusted "the solvers do not finish its product of 64 bits" {
+rule narrow_byte_offset for amdgpu {
     whole @ getelementptr[i8](p @ global_pointer(), offset @ {op: add, mul}(a: int(64), b))
     if one_use(offset) && generation() >= 9
     if max_unsigned(offset) < 1 << 32 && uniform(p) && divergent(offset)
@@ -70,7 +70,7 @@ rule narrow_signed_offset for amdgpu {
 }
 
 /// Two small steps, such as a row and a column of a table, are one offset of 32 bits. It saves 1 to 3. Generation 9 on.
-rule merge_small_steps for amdgpu trusted "it has too many pairs of types to try them all" {
+rule merge_small_steps for amdgpu {
     getelementptr[B](inner @ getelementptr[A](p @ global_pointer(), i: int(64)), j: int(64))
     if !(i is const _) && !(j is const _) && one_use(inner) && generation() >= 9
     let least = lowest(A, i) + lowest(B, j)

@@ -5,7 +5,7 @@ pattern bound() = const _ | {sitofp, uitofp}(_: i32)
 
 /// A comparison with a bound and a select are a minimum or a maximum, if only a conversion to an integer uses them: it
 /// gives 0 for either zero and poison for any NaN. It saves 1. Every generation.
-rule convert_minimum for amdgpu trusted "the solvers take minutes over its conversions; a test runs it" {
+rule convert_minimum for amdgpu {
     {convert: fptosi, fptoui}(choice @ select(test @ fcmp[p](a, b), a: float, b)): i32
     if one_use(choice) && one_use(test) && (b is bound() || a is bound())
     let is_less = p == olt || p == ole || p == ult || p == ule
@@ -18,7 +18,7 @@ def almost_half(x) = bitcast(sub(bitcast(0.5: type_of(x)): as_integers(x), 1)): 
 def as_integers(x) = if x is _: vector(N, _) then vector(N, int(width(x))) else int(width(x))
 
 /// Rounding half away from zero is adding the float just below one half, and truncating. It saves 3.
-rule round_by_truncation for amdgpu trusted "the solvers do not finish its addition; a test runs it" {
+rule round_by_truncation for amdgpu {
     llvm.round(x: (float | double))
     => llvm.trunc(fadd(x, llvm.copysign(almost_half(x), x)))
 }

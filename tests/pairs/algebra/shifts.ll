@@ -11,6 +11,12 @@ define i32 @ashr_all_ones(i32 %x) {
   ret i32 %r
 }
 
+define i32 @shift_twice(i32 %x) {
+  %t1 = shl nuw nsw i32 %x, 3
+  %r = shl nuw i32 %t1, 4
+  ret i32 %r
+}
+
 define i32 @shift_everything_out(i32 %x) {
   %t1 = lshr i32 %x, 16
   %r = lshr i32 %t1, 16
