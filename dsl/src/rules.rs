@@ -54,6 +54,12 @@ pub struct Rule {
     pub arm: Arm,
 }
 
+impl Rule {
+    pub fn is_for(&self, family: Option<Target>) -> bool {
+        self.target.is_none() || self.target == family
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Def {
     pub name: String,
@@ -154,6 +160,16 @@ pub struct OperationPattern {
     pub operands: Vec<Pattern>,
     /// Whether more operands may follow.
     pub rest: bool,
+}
+
+impl OperationPattern {
+    /// Whether an instruction is one of these operations, with enough operands, and as volatile and atomic as written.
+    #[inline]
+    pub fn suits(&self, op: Op, flags: Flags, operands: usize) -> bool {
+        self.ops.contains(&op)
+            && flags & Flags::ORDERED == self.flags & Flags::ORDERED
+            && (operands == self.operands.len() || self.rest && operands > self.operands.len())
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -292,6 +308,23 @@ impl Program {
 
     /// Visits every part of `rule`, and once every part of each def that it can call.
     pub fn walk<'a>(&'a self, rule: &'a Rule, visit: &mut dyn FnMut(Part<'a>)) {
+        self.walk_with_defs(|visit| rule.arm.walk(visit), visit);
+    }
+
+    pub fn calls_itself(&self, def: u32) -> bool {
+        self.walk_with_defs(|visit| self.walk_def(def, visit), &mut |_| ()).contains(&def)
+    }
+
+    fn walk_def<'a>(&'a self, def: u32, visit: &mut dyn FnMut(Part<'a>)) {
+        self.defs[def as usize].body.iter().for_each(|body| Part::Expr(body).walk(visit));
+    }
+
+    /// Visits what `start` does, and then each def that this can call. Gives those defs.
+    fn walk_with_defs<'a>(
+        &'a self,
+        start: impl FnOnce(&mut dyn FnMut(Part<'a>)),
+        visit: &mut dyn FnMut(Part<'a>),
+    ) -> Vec<u32> {
         let mut called: Vec<u32> = Vec::new();
         let mut note = |part: Part<'a>, called: &mut Vec<u32>| {
             if let Part::Expr(Expr { kind: ExprKind::Def(def, _), .. }) = part
@@ -301,13 +334,12 @@ impl Program {
             }
             visit(part);
         };
-        rule.arm.walk(&mut |part| note(part, &mut called));
+        start(&mut |part| note(part, &mut called));
         let mut next = 0;
         while let Some(&def) = called.get(next) {
-            if let Some(body) = &self.defs[def as usize].body {
-                Part::Expr(body).walk(&mut |part| note(part, &mut called));
-            }
+            self.walk_def(def, &mut |part| note(part, &mut called));
             next += 1;
         }
+        called
     }
 }

@@ -1,6 +1,6 @@
 //! Applies typed rules to an arena IR. This crate knows no libLLVM, no one GPU and no files.
 //!
-//! [`rewrite::run`] is the way in: the [`automaton`] proposes rules at an instruction, an `attempt` matches one and
+//! [`rewrite::Rewriter`] is the way in: the [`automaton`] proposes rules at an instruction, an `attempt` matches one and
 //! asks the [`analysis`] for its guards, and the rewriter commits the result to the [`ir`].
 
 #![forbid(unsafe_code)]
@@ -15,3 +15,4 @@ pub mod proof;
 pub mod rewrite;
 pub mod semantics;
 pub mod target;
+mod typing;

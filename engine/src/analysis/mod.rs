@@ -69,6 +69,11 @@ impl<'a> Analysed<'a> {
         Printer { function: self.function, types: self.types, annotations: self.annotations }
     }
 
+    /// The reachable instructions, each after those that dominate it.
+    pub fn reachable(&self) -> impl Iterator<Item = Value> {
+        self.flow.order.iter().flat_map(|&block| self.function.instructions(block))
+    }
+
     pub fn loops(&self) -> &Loops {
         self.loops.get_or_init(|| Loops::new(&self.flow))
     }

@@ -2,14 +2,14 @@
 //! `poison` stays open until something says what it must be.
 
 use super::thing::{Blueprint, Open, Thing};
-use super::typing::{self, Instance};
 use super::{Attempt, OrAbandon, Stop, Tried};
 use crate::ir::{Node, Type, Value};
 use crate::semantics::float_from_digits;
+use crate::typing::{self, Instance, literals};
+use patc_dsl::limits;
 use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::{Effects, Op};
-use patc_dsl::scalar::{self, Scalar};
-use patc_dsl::{Number, limits};
+use patc_dsl::scalar::Scalar;
 use smallvec::SmallVec;
 use std::rc::Rc;
 
@@ -18,14 +18,6 @@ const ILL_TYPED: &str = "the result would be ill typed";
 type Operands = SmallVec<[Value; 3]>;
 
 impl<'r> Attempt<'r, '_, '_> {
-    pub(super) fn bits_of_number(&self, number: &Number, ty: Type, signed: bool) -> Option<u128> {
-        match self.ir.types.lane(ty)? {
-            Scalar::Int(width) => scalar::fit(number, width, signed),
-            Scalar::Float(format) => float_from_digits(format, &number.to_string(), true),
-            Scalar::Pointer(_) => None,
-        }
-    }
-
     /// `thing` as an IR value of type `ty`. A scalar constant will do for a vector of it.
     pub(super) fn coerce(&mut self, thing: &Thing<'r>, ty: Type, signed: bool) -> Tried<Value> {
         self.step()?;
@@ -34,7 +26,10 @@ impl<'r> Attempt<'r, '_, '_> {
         let bits = match thing {
             Thing::Value(value) if function[*value].ty == ty => return Ok(*value),
             Thing::Value(value) => function.bits(*value).filter(|_| function[*value].ty == types.split(ty).1),
-            Thing::Number(number) => Some(self.bits_of_number(number, ty, signed).or_abandon("a number does not fit")?),
+            Thing::Number(number) => {
+                let bits = types.lane(ty).and_then(|lane| literals::bits_of_number(number, lane, signed));
+                Some(bits.or_abandon("a number does not fit")?)
+            }
             Thing::Truth(truth) => (types.int_width(ty) == Some(1)).then_some((*truth).into()),
             Thing::Open(open) => return self.close(open, ty),
             _ => None,
@@ -123,8 +118,7 @@ impl<'r> Attempt<'r, '_, '_> {
         let Blueprint { op, written, copied, predicate, held, alignment_log2 } = blueprint;
         let signed = op.reads_signed(written | copied, predicate);
         let Some((operands, ty)) = self.typed(op, held, things, expected, signed)? else { return Ok(None) };
-        let gives_floats = op == Op::FCMP || self.ir.types.format(ty).is_some();
-        let allowed = if gives_floats { op.flags() } else { op.flags() - Flags::FAST };
+        let allowed = typing::possible_flags(self.ir.types, op, ty);
         let flags = written | copied & allowed;
         (allowed.contains(written) && !flags.contains(Flags::ATOMIC))
             .or_abandon("the result cannot have those flags")?;
@@ -199,7 +193,7 @@ impl<'r> Attempt<'r, '_, '_> {
                 Some(value) if bound.unbounded_shr(index as u32) & 1 == 1 => value,
                 Some(value) if instance.bind(&wanted.shape, self.node(value).ty, self.ir.types) => value,
                 _ => {
-                    let element = self.default_element(op, held, &operands, things, index);
+                    let element = self.default_element(op, held, &operands, things);
                     let ty = instance.ty(&wanted.shape, Some(self.lanes_hint(thing)), element, self.ir.types);
                     let ty = ty.filter(|&ty| instance.bind(&wanted.shape, ty, self.ir.types)).or_abandon(ILL_TYPED)?;
                     self.coerce(thing, ty, signed)?
@@ -209,33 +203,19 @@ impl<'r> Attempt<'r, '_, '_> {
                 .or_abandon("an operand that must be a constant does not fold")?;
             operands.push(value);
         }
-        let ty = if follows_operands { self.result_from(op, &operands) } else { result }.or_abandon(ILL_TYPED)?;
-        let valid = typing::is_valid(self.ir.function, self.ir.types, op, held, &operands, ty);
+        let (function, types) = (&*self.ir.function, &mut *self.ir.types);
+        let ty = if follows_operands { typing::result_from(function, types, op, &operands) } else { result };
+        let ty = ty.or_abandon(ILL_TYPED)?;
+        let valid = typing::is_valid(function, types, op, held, &operands, ty);
         (valid && expected.is_none_or(|expected| expected == ty)).or_abandon(ILL_TYPED)?;
         Ok(Some((operands, ty)))
     }
 
-    fn result_from(&mut self, op: Op, operands: &[Value]) -> Option<Type> {
-        let (function, types) = (&*self.ir.function, &mut *self.ir.types);
-        if op == Op::EXTRACTVALUE {
-            return typing::member_at(function, types, function[operands[0]].ty, &operands[1..]);
-        }
-        let lanes = operands.iter().find_map(|&operand| types.split(function[operand].ty).0);
-        Some(types.with_lanes(types.split(function[operands[0]].ty).1, lanes))
-    }
-
     /// The element type of an operand that nothing else gives one, after the operands `before` it.
-    fn default_element(
-        &mut self,
-        op: Op,
-        held: Option<Type>,
-        before: &[Value],
-        things: &[Thing<'r>],
-        index: usize,
-    ) -> Option<Type> {
+    fn default_element(&mut self, op: Op, held: Option<Type>, before: &[Value], things: &[Thing<'r>]) -> Option<Type> {
         let (function, types) = (&*self.ir.function, &mut *self.ir.types);
-        let width = match (op, &things[index]) {
-            (Op::INSERTVALUE, _) if index == 1 => {
+        let width = match (op, &things[before.len()]) {
+            (Op::INSERTVALUE, _) if before.len() == 1 => {
                 let member = |outer: Type, index: &Thing| match index {
                     Thing::Value(index) => types.member(outer, function.bits(*index)),
                     index => types.member(outer, index.number().ok()?.try_into().ok()),
@@ -244,15 +224,7 @@ impl<'r> Attempt<'r, '_, '_> {
                 return Some(types.split(member).1);
             }
             (_, Thing::Truth(_)) => 1,
-            (Op::GETELEMENTPTR, _) if index > 0 => {
-                let member = |outer: Type, &index: &Value| types.member(outer, function.bits(index));
-                let outer = before.iter().skip(2).try_fold(held?, member).filter(|_| index > 1);
-                let in_struct =
-                    outer.is_some_and(|outer| matches!(types.data(outer), crate::ir::TypeData::Struct { .. }));
-                if in_struct { 32 } else { types.index_width(function[before[0]].ty) }
-            }
-            _ if op.is_index(index) => 32,
-            _ => return None,
+            _ => typing::index_width(function, types, op, held, before)?,
         };
         Some(types.int(width))
     }

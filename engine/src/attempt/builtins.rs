@@ -6,13 +6,13 @@ mod path;
 use super::thing::{Step, Thing, WRONG_KIND};
 use super::{Attempt, OrAbandon, Stop, Tried};
 use crate::analysis::Fact;
-use crate::ir::{Block, Type, TypeData, Value};
+use crate::ir::{Block, Type, Value};
 use crate::semantics::sign_extend;
+use crate::typing::functions;
 use dashu_int::ops::{BitTest, PowerOfTwo, UnsignedAbs};
+use patc_dsl::Number;
 use patc_dsl::builtins::Builtin;
 use patc_dsl::ops::{Op, Traits};
-use patc_dsl::scalar::Scalar;
-use patc_dsl::{Number, limits};
 
 const NO_FACT: &str = "a fact of the CPU is unknown; name one with `--cpu`";
 const NO_SIZE: &str = "a type has no such size";
@@ -35,19 +35,17 @@ impl<'r> Attempt<'r, '_, '_> {
             Builtin::Inverse => Thing::Predicate(first.predicate()?.inverse()),
             Builtin::Swapped => Thing::Predicate(first.predicate()?.swapped()),
 
-            Builtin::Width => number(self.ir.types.width(self.type_of(first)?).or_abandon(NO_SIZE)?),
-            Builtin::Lanes => number(self.ir.types.split(self.type_of(first)?).0.unwrap_or(1)),
-            Builtin::SizeOf => number(self.ir.types.size(self.type_of(first)?).or_abandon(NO_SIZE)?),
-            Builtin::StoreSize => number(self.ir.types.store_size(self.type_of(first)?).or_abandon(NO_SIZE)?),
+            Builtin::Width | Builtin::Lanes | Builtin::SizeOf | Builtin::StoreSize => {
+                number(functions::measure(self.ir.types, builtin, self.type_of(first)?).or_abandon(NO_SIZE)?)
+            }
             Builtin::TypeOf => Thing::Type(self.type_of(first)?),
             Builtin::ElementType => {
-                let members =
-                    std::iter::successors(Some(self.type_of(first)?), |&ty| self.ir.types.member(ty, Some(0)));
-                let leaf = members.last().filter(|&leaf| self.ir.types.lane(leaf).is_some());
+                let leaf = functions::element_type(self.ir.types, self.type_of(first)?);
                 Thing::Type(leaf.or_abandon("a type holds no scalar")?)
             }
             Builtin::Int | Builtin::Pointer | Builtin::Vector | Builtin::Array => {
-                let ty = self.construct(builtin, first.number()?, second.ty().ok());
+                let count = u32::try_from(first.number()?).ok();
+                let ty = count.and_then(|count| functions::construct(self.ir.types, builtin, count, second.ty().ok()));
                 Thing::Type(ty.or_abandon("there is no such type")?)
             }
 
@@ -162,23 +160,5 @@ impl<'r> Attempt<'r, '_, '_> {
             _ => return Err(Stop::Abandon(WRONG_KIND)),
         };
         Ok(exact.is_zero() || !factor.is_zero() && (exact % factor).is_zero())
-    }
-
-    fn construct(&mut self, builtin: Builtin, number: &Number, element: Option<Type>) -> Option<Type> {
-        /// LLVM's own bound on an address space.
-        const SPACES: u32 = 1 << 24;
-        let (number, types) = (u32::try_from(number).ok()?, &mut *self.ir.types);
-        let data = match (builtin, element.map(|element| (element, types.data(element)))) {
-            (Builtin::Int, _) if (1..=limits::INT_BITS).contains(&number) => TypeData::Scalar(Scalar::Int(number)),
-            (Builtin::Pointer, _) if number < SPACES => TypeData::Scalar(Scalar::Pointer(number)),
-            (Builtin::Vector, Some((lane, TypeData::Scalar(_)))) if (1..=limits::LANES).contains(&number) => {
-                TypeData::Vector(number, lane)
-            }
-            (Builtin::Array, Some((element, _))) if types.size(element)? <= u32::MAX.into() => {
-                TypeData::Array(number.into(), element)
-            }
-            _ => return None,
-        };
-        Some(types.intern(data))
     }
 }

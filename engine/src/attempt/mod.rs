@@ -11,8 +11,8 @@ mod pattern;
 mod plan;
 mod thing;
 mod trace;
-pub(crate) mod typing;
 
+pub use pattern::At;
 pub use plan::{EveryUse, Plan};
 pub use trace::{Miss, Trace};
 
@@ -21,7 +21,6 @@ use crate::ir::{Node, Value};
 use patc_dsl::diagnostic::Span;
 use patc_dsl::limits;
 use patc_dsl::rules::{Arm, Clause, Def, Outcome, Rule, Slot};
-use pattern::At;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use thing::Thing;

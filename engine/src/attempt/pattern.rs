@@ -2,27 +2,30 @@
 
 use super::thing::Thing;
 use super::{Attempt, Next, Tried};
-use crate::ir::{Place, Type, TypeData, Value};
-use crate::semantics::float_from_digits;
-use patc_dsl::builtins::Builtin;
-use patc_dsl::modifiers::{Flags, Predicate};
+use crate::ir::{Place, Value};
+use crate::typing::{functions, literals};
+use patc_dsl::modifiers::Predicate;
 use patc_dsl::ops::{Op, Traits};
 use patc_dsl::rules::{Literal, OperationPattern, Pattern, PatternKind, Slot};
-use patc_dsl::scalar::Scalar;
 
 /// Where the subject of a pattern stands.
 #[derive(Clone, Copy)]
 pub struct At {
     root: bool,
     /// Which direct operand of the root it is.
-    operand: Option<u8>,
+    pub operand: Option<u8>,
     /// It is an operand of a signed operation.
-    signed: bool,
+    pub signed: bool,
 }
 
 impl At {
     pub const ROOT: At = At { root: true, ..At::ELSEWHERE };
     pub const ELSEWHERE: At = At { root: false, operand: None, signed: false };
+
+    /// Where the operand at `position` stands, of the instruction that is here.
+    pub fn inside(self, position: usize, signed: bool) -> At {
+        At { root: false, operand: u8::try_from(position).ok().filter(|_| self.root), signed }
+    }
 }
 
 /// The operands of one instruction, in one order.
@@ -86,7 +89,10 @@ impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
             }
             (PatternKind::LanesOf(scalar), Thing::Type(ty)) => self.ir.types.lane(*ty) == Some(*scalar),
             (PatternKind::Constructor(builtin, parts), Thing::Type(ty)) => {
-                return self.parts_of(*builtin, *ty).map_or(Ok(false), |things| self.all_match(parts, &things, next));
+                let Some((number, element)) = functions::parts_of(self.ir.types, *builtin, *ty) else {
+                    return Ok(false);
+                };
+                return self.all_match(parts, &[Thing::Number(number.into()), Thing::Type(element)], next);
             }
             (PatternKind::List(parts), Thing::Value(value)) => {
                 let lanes = self.constant_lanes(*value).filter(|lanes| lanes.len() == parts.len());
@@ -139,28 +145,14 @@ impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
             return self.equal(&literal, subject).unwrap_or(false);
         };
         let (node, bits) = (self.node(value), self.ir.function.bits(value));
-        let wanted = match literal {
-            Literal::Null => return node.op == Op::NULL,
-            Literal::Poison => return node.op == Op::POISON,
-            _ if bits.is_none() => return false,
-            Literal::Integer(number) => self.bits_of_number(number, node.ty, signed),
-            Literal::Bool(truth) => (self.ir.types.int_width(node.ty) == Some(1)).then_some((*truth).into()),
-            Literal::Float(digits) => self.ir.types.format(node.ty).and_then(|f| float_from_digits(f, digits, false)),
-            _ => None,
-        };
-        wanted == bits
-    }
-
-    /// The arguments that would make `ty` with a type constructor. One that takes only a number ignores the second.
-    fn parts_of(&self, builtin: Builtin, ty: Type) -> Option<[Thing<'r>; 2]> {
-        let (number, element) = match (builtin, self.ir.types.data(ty)) {
-            (Builtin::Int, &TypeData::Scalar(Scalar::Int(number)))
-            | (Builtin::Pointer, &TypeData::Scalar(Scalar::Pointer(number))) => (number.into(), ty),
-            (Builtin::Vector, &TypeData::Vector(lanes, element)) => (lanes.into(), element),
-            (Builtin::Array, &TypeData::Array(length, element)) => (length, element),
-            _ => return None,
-        };
-        Some([Thing::Number(u64::into(number)), Thing::Type(element)])
+        match literal {
+            Literal::Null => node.op == Op::NULL,
+            Literal::Poison => node.op == Op::POISON,
+            _ => {
+                bits.is_some()
+                    && bits == self.ir.types.lane(node.ty).and_then(|lane| literals::bits_of(literal, lane, signed))
+            }
+        }
     }
 
     fn is_based_on(&mut self, pointer: Value, pattern: &'r Pattern) -> Tried<bool> {
@@ -182,14 +174,9 @@ impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
         next: Next<'_, 'r, 'a, 'f>,
     ) -> Tried<bool> {
         let (node, function) = (self.node(value), &self.ir.function);
-        let (count, wanted) = (function.operands(value).len(), pattern.operands.len());
+        let count = function.operands(value).len();
         let is_constant_expression = function.place(value) == Place::Outside && count > 0;
-        if !pattern.ops.contains(&node.op)
-            || !node.flags.contains(pattern.flags)
-            || node.flags & Flags::ORDERED != pattern.flags & Flags::ORDERED
-            || !(count == wanted || count > wanted && pattern.rest)
-            || is_constant_expression
-        {
+        if !pattern.suits(node.op, node.flags, count) || !node.flags.contains(pattern.flags) || is_constant_expression {
             return Ok(false);
         }
         if !node.effects.is_empty() && value != self.root && !function.is_draft(value) {
@@ -240,8 +227,7 @@ impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
         for (index, pattern) in patterns.iter().enumerate().skip(first) {
             let position = if operands.swapped && index < 2 { 1 - index } else { index };
             let operand = Thing::Value(self.ir.function.operands(operands.of)[position]);
-            let direct = u8::try_from(position).ok().filter(|_| operands.at.root);
-            let at = At { root: false, operand: direct, signed: operands.at.signed };
+            let at = operands.at.inside(position, operands.at.signed);
             if !self.takes_anything(pattern, &operand, at) {
                 let mut rest = |attempt: &mut Self| attempt.operands(patterns, index + 1, operands, next);
                 return self.matches(pattern, &operand, at, &mut rest);

@@ -1,11 +1,10 @@
 //! Values and instructions in words, near enough to LLVM's own for a message.
 
 use super::{Function, Place, Types, Value};
-use crate::semantics::{Bits, Concrete, Float, sign_extend};
+use crate::semantics::{Bits, Concrete, as_double, sign_extend};
 use crate::target::Annotations;
 use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::Op;
-use patc_dsl::scalar::Format;
 
 /// The most operands, and the most levels of unnamed instructions, that are spelt out.
 const OPERANDS: usize = 8;
@@ -36,12 +35,8 @@ impl Printer<'_> {
     fn nested(&self, value: Value, levels: usize) -> String {
         let node = &self.function[value];
         match (self.function.bits(value), self.types.format(node.ty), self.types.width(node.ty)) {
-            (Some(bits), Some(from), _) => {
-                let wide = Concrete::float(
-                    Float::Convert { from, to: Format::Double },
-                    &[&Concrete::literal(from.width(), bits)],
-                );
-                format!("{:?}", f64::from_bits(wide.value as u64))
+            (Some(bits), Some(format), _) => {
+                format!("{:?}", as_double(format, Concrete::literal(format.width(), bits)))
             }
             (Some(bits), _, Some(1)) => (bits == 1).to_string(),
             (Some(bits), _, width) => sign_extend(bits, width.unwrap_or(128)).to_string(),

@@ -119,17 +119,14 @@ impl Case<'_> {
     }
 
     fn operation(&mut self, pattern: &OperationPattern, instruction: &Instruction, frame: Frame) -> Vec<Frame> {
-        let (count, wanted) = (instruction.operands.len(), pattern.operands.len());
         let op = self.symbols.intern(Form::Operation(instruction.op));
         let modifiers = [
             (&pattern.label, Some(op)),
             (&pattern.predicate, instruction.predicate),
             (&pattern.held, instruction.held),
         ];
-        if !pattern.ops.contains(&instruction.op)
+        if !pattern.suits(instruction.op, instruction.flags, instruction.operands.len())
             || !instruction.flags.contains(pattern.flags)
-            || instruction.flags & Flags::ORDERED != pattern.flags & Flags::ORDERED
-            || !(count == wanted || count > wanted && pattern.rest)
             || modifiers.iter().any(|(pattern, subject)| pattern.is_some() && subject.is_none())
         {
             return Vec::new();

@@ -7,7 +7,7 @@ use super::run::{Run, address, tag};
 use super::search::evaluate;
 use super::term::{self, Assignment, TRUE, Term};
 use crate::ir::{Type, TypeData, Types};
-use crate::semantics::{Bits, Concrete, Float, Lane, is_nan};
+use crate::semantics::{Bits, Concrete, Lane, as_double, is_nan};
 use patc_dsl::builtins::Builtin;
 use patc_dsl::load::Sources;
 use patc_dsl::modifiers::Flags;
@@ -41,10 +41,6 @@ fn spell(types: &Types, ty: Type) -> String {
 
 fn list(items: impl IntoIterator<Item = String>) -> String {
     items.into_iter().collect::<Vec<String>>().join(", ")
-}
-
-fn as_double(format: Format, bits: Concrete) -> f64 {
-    f64::from_bits(Concrete::float(Float::Convert { from: format, to: Format::Double }, &[&bits]).value as u64)
 }
 
 /// A constant as LLVM reads it.

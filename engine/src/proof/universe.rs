@@ -49,7 +49,7 @@ impl Vocabulary {
             Part::Expr(expr) => words.expr(expr),
         });
         words.recursive = distinct(std::mem::take(&mut words.recursive));
-        words.recursive.retain(|&def| calls_itself(program, def));
+        words.recursive.retain(|&def| program.calls_itself(def));
         for op in distinct(words.ops.clone()) {
             words.mixes_lanes |= can_mix_lanes(op);
             match op.signature().result {
@@ -134,23 +134,6 @@ impl Vocabulary {
             _ => {}
         }
     }
-}
-
-fn calls_itself(program: &Program, def: u32) -> bool {
-    let (mut called, mut next) = (Vec::new(), Some(def));
-    for followed in 0.. {
-        let Some(caller) = next else { break };
-        program.defs[caller as usize].body.iter().for_each(|body| {
-            Part::Expr(body).walk(&mut |part| match part {
-                Part::Expr(Expr { kind: ExprKind::Def(callee, _), .. }) if !called.contains(callee) => {
-                    called.push(*callee)
-                }
-                _ => {}
-            });
-        });
-        next = called.get(followed).copied();
-    }
-    called.contains(&def)
 }
 
 /// A little-endian layout with the machine's pointers.

@@ -68,7 +68,7 @@ pub fn after(ir: &Analysed, plan: &Plan) -> Vec<String> {
 /// Tries `rule` at `root` with a trace. `rival` is the rule that is about to fire there, if one is.
 pub fn probe(ir: &mut Analysed, program: &Program, rule: usize, root: Value, rival: Option<usize>) -> Option<Event> {
     let (rule, mut scratch) = (&program.rules[rule], Scratch::traced(Trace::default()));
-    if ir.function[root].op.is(Traits::INTERNAL) || rule.target.is_some() && rule.target != ir.target.family() {
+    if ir.function[root].op.is(Traits::INTERNAL) || !rule.is_for(ir.target.family()) {
         return None;
     }
     let fires = Attempt::run(ir, &program.defs, &mut scratch, rule, root).ok()?.is_some();

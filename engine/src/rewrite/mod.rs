@@ -103,7 +103,7 @@ impl Worklist {
         let count = ir.function.values().len();
         let mut all = Worklist { stack: Vec::with_capacity(count), queued: SecondaryMap::new() };
         all.queued.resize(count);
-        ir.flow.order.iter().flat_map(|&block| ir.function.instructions(block)).for_each(|value| all.push(value));
+        ir.reachable().for_each(|value| all.push(value));
         all.stack.reverse();
         all
     }
@@ -199,7 +199,7 @@ impl<'r> Rewriter<'r> {
         let (program, family) = (&self.rules.program, ir.target.family());
         for &index in &self.proposed {
             let (index, rule) = (index as usize, &program.rules[index as usize]);
-            if rule.target.is_some() && rule.target != family || self.options.disabled.get(index) == Some(&true) {
+            if !rule.is_for(family) || self.options.disabled.get(index) == Some(&true) {
                 continue;
             }
             match Attempt::run(ir, &program.defs, &mut self.scratch, rule, root) {
@@ -223,7 +223,7 @@ impl<'r> Rewriter<'r> {
 
     fn explain_misses(&mut self, ir: &mut Analysed) {
         let Some(rule) = self.options.explain else { return };
-        let all: Vec<Value> = ir.flow.order.iter().flat_map(|&block| ir.function.instructions(block)).collect();
+        let all: Vec<Value> = ir.reachable().collect();
         self.events
             .extend(all.into_iter().filter_map(|root| explain::probe(ir, &self.rules.program, rule, root, None)));
         keep_nearest(&mut self.events, |event| event);

@@ -206,6 +206,11 @@ fn parse<F: Ieee>(digits: &str, exactly: bool) -> Option<u128> {
     (!out_of_range && (!exactly || parsed.status == Status::OK)).then(|| parsed.value.to_bits())
 }
 
+/// Exact, but for a NaN's payload.
+pub fn as_double(format: Format, bits: Concrete) -> f64 {
+    f64::from_bits(Concrete::float(Float::Convert { from: format, to: Format::Double }, &[&bits]).value as u64)
+}
+
 /// The bits of the float nearest to a decimal number, unless it is out of range or, with `exactly`, rounded.
 pub fn float_from_digits(format: Format, digits: &str, exactly: bool) -> Option<u128> {
     at_format!(format, parse(digits, exactly))

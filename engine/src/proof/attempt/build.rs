@@ -1,12 +1,12 @@
 //! Makes new instructions and constants, with the types that the engine would give them.
 
 use super::{Attempt, OrAbandon, Stop, Thing, Tried};
-use crate::attempt::typing::{self, Instance};
 use crate::ir::{Type, TypeData};
 use crate::proof::graph::{Flagged, Form, Instruction, Origin, Value, defined};
 use crate::proof::number::Bounded;
 use crate::proof::term::{FALSE, TRUE, Term};
 use crate::semantics::{Bits, Lane, Operation, float_from_digits};
+use crate::typing::{self, Instance, literals};
 use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::{Effects, Op};
 use patc_dsl::scalar::Scalar;
@@ -44,8 +44,8 @@ impl<'r> Attempt<'r, '_> {
     fn bits_of_number(&mut self, number: &Bounded, ty: Type, signed: Term) -> Tried<Term> {
         match (self.universe.types.lane(ty), number.known()) {
             (Some(Scalar::Int(width)), _) => self.require(number.fits(width, signed)).map(|()| number.at(width)),
-            (Some(Scalar::Float(format)), Some(known)) => {
-                Ok(Term::literal(format.width(), float_from_digits(format, &known.to_string(), true).or_abandon()?))
+            (Some(lane @ Scalar::Float(format)), Some(known)) => {
+                Ok(Term::literal(format.width(), literals::bits_of_number(known, lane, true).or_abandon()?))
             }
             (Some(Scalar::Float(_)), None) => Err(Stop::Unmodelled("a computed number used as a float".to_owned())),
             _ => Err(Stop::Abandon),
@@ -146,8 +146,7 @@ impl<'r> Attempt<'r, '_> {
     ) -> Tried<Option<Value>> {
         let op = blueprint.op;
         let Some((operands, ty)) = self.typed(blueprint, things, expected)? else { return Ok(None) };
-        let gives_floats = op == Op::FCMP || self.universe.types.format(ty).is_some();
-        let allowed = if gives_floats { op.flags() } else { op.flags() - Flags::FAST };
+        let allowed = typing::possible_flags(&self.universe.types, op, ty);
         allowed.contains(written).or_abandon()?;
         let flags = Flagged::new(allowed, |flag| blueprint.flags.has(flag));
         let built = Instruction { flags, operands, ..blueprint.clone() };
@@ -246,39 +245,26 @@ impl<'r> Attempt<'r, '_> {
             }
             operands.push(value);
         }
-        let ty = if follows_operands { self.result_from(op, &operands) } else { result }.or_abandon()?;
-        (self.is_valid(op, blueprint.held, &operands, ty) && expected.is_none_or(|it| it == ty)).or_abandon()?;
+        let ((function, sketches), types) = (self.sketch(&operands), &mut self.universe.types);
+        let ty = if follows_operands { typing::result_from(&function, types, op, &sketches) } else { result }
+            .or_abandon()?;
+        let is_valid = typing::is_valid(&function, types, op, blueprint.held, &sketches, ty);
+        (is_valid && expected.is_none_or(|it| it == ty)).or_abandon()?;
         Ok(Some((operands, ty)))
-    }
-
-    fn result_from(&mut self, op: Op, operands: &[Value]) -> Option<Type> {
-        let (first, (function, sketches)) = (self.graph.ty(operands[0]), self.sketch(operands));
-        let types = &mut self.universe.types;
-        if op == Op::EXTRACTVALUE {
-            return typing::member_at(&function, types, first, &sketches[1..]);
-        }
-        let lanes = operands.iter().find_map(|&operand| types.split(self.graph.ty(operand)).0);
-        Some(types.with_lanes(types.split(first).1, lanes))
     }
 
     /// The element type of an operand that nothing else gives one, after the operands `before` it.
     fn default_element(&mut self, blueprint: &Instruction, before: &[Value], thing: &Thing) -> Tried<Option<Type>> {
-        let types = &self.universe.types;
         let width = match (blueprint.op, thing) {
             (Op::INSERTVALUE, _) if before.len() == 1 => {
                 return Err(Stop::Unmodelled("an untyped operand of `insertvalue`".to_owned()));
             }
-            (_, Thing::Truth(_)) => 1,
-            (Op::GETELEMENTPTR, _) if !before.is_empty() => {
-                let known = |index: Value| self.bits(index).and_then(Term::concrete).map(|it| it.value);
-                let member = |outer: Option<Type>, &index: &Value| types.member(outer?, known(index));
-                let outer = before.iter().skip(2).fold(blueprint.held, member).filter(|_| before.len() > 1);
-                let in_struct = outer.is_some_and(|outer| matches!(types.data(outer), TypeData::Struct { .. }));
-                if in_struct { 32 } else { types.index_width(self.graph.ty(before[0])) }
+            (_, Thing::Truth(_)) => Some(1),
+            (op, _) => {
+                let (function, before) = self.sketch(before);
+                typing::index_width(&function, &self.universe.types, op, blueprint.held, &before)
             }
-            (op, _) if op.is_index(before.len()) => 32,
-            _ => return Ok(None),
         };
-        Ok(Some(self.universe.types.int(width)))
+        Ok(width.map(|width| self.universe.types.int(width)))
     }
 }

@@ -2,15 +2,13 @@
 
 use super::plan::Step;
 use super::{Attempt, OrAbandon, Stop, Thing, Tried};
-use crate::ir::{Type, TypeData};
 use crate::proof::graph::{Form, Value};
 use crate::proof::number::Bounded;
 use crate::proof::term::{self, TRUE, Term};
 use crate::semantics::{Binary, Bits};
+use crate::typing::functions;
 use patc_dsl::builtins::Builtin;
-use patc_dsl::limits;
 use patc_dsl::ops::{Op, Traits};
-use patc_dsl::scalar::Scalar;
 
 /// What an answer promises of a value.
 #[derive(Clone, Copy, PartialEq)]
@@ -100,18 +98,15 @@ impl<'r> Attempt<'r, '_> {
             Builtin::Inverse => Thing::Predicate(first.predicate()?.inverse()),
             Builtin::Swapped => Thing::Predicate(first.predicate()?.swapped()),
 
-            Builtin::Width => number(types.width(ty?).or_abandon()?),
-            Builtin::Lanes => number(types.split(ty?).0.unwrap_or(1)),
-            Builtin::SizeOf => number(types.size(ty?).or_abandon()?),
-            Builtin::StoreSize => number(types.store_size(ty?).or_abandon()?),
-            Builtin::TypeOf => Thing::Type(ty?),
-            Builtin::ElementType => {
-                let members = std::iter::successors(Some(ty?), |&ty| types.member(ty, Some(0)));
-                Thing::Type(members.last().filter(|&leaf| types.lane(leaf).is_some()).or_abandon()?)
+            Builtin::Width | Builtin::Lanes | Builtin::SizeOf | Builtin::StoreSize => {
+                number(functions::measure(types, builtin, ty?).or_abandon()?)
             }
+            Builtin::TypeOf => Thing::Type(ty?),
+            Builtin::ElementType => Thing::Type(functions::element_type(types, ty?).or_abandon()?),
             Builtin::Int | Builtin::Pointer | Builtin::Vector | Builtin::Array => {
                 let count = self.settle(&first.number()?)?;
-                Thing::Type(self.construct(builtin, count, second.ty().ok()).or_abandon()?)
+                let made = functions::construct(&mut self.universe.types, builtin, count, second.ty().ok());
+                Thing::Type(made.or_abandon()?)
             }
 
             Builtin::KnownZero | Builtin::KnownOne => {
@@ -180,7 +175,6 @@ impl<'r> Attempt<'r, '_> {
             Builtin::WaveSize => Thing::Number(Bounded::of(self.cpu.wave_size, false)),
 
             Builtin::Hint | Builtin::Error => Thing::Steps(vec![Step::Note]),
-            #[allow(unreachable_patterns)]
             _ => return Err(Stop::Unmodelled(format!("`{}`", builtin.info().name))),
         })
     }
@@ -224,19 +218,5 @@ impl<'r> Attempt<'r, '_> {
             found.alignment = Some(bytes);
         }
         Ok(bytes)
-    }
-
-    fn construct(&mut self, builtin: Builtin, number: u32, element: Option<Type>) -> Option<Type> {
-        let types = &mut self.universe.types;
-        let data = match (builtin, element.map(|element| (element, types.data(element)))) {
-            (Builtin::Int, _) if (1..=limits::INT_BITS).contains(&number) => TypeData::Scalar(Scalar::Int(number)),
-            (Builtin::Pointer, _) => TypeData::Scalar(Scalar::Pointer(number)),
-            (Builtin::Vector, Some((lane, TypeData::Scalar(_)))) if (1..=limits::LANES).contains(&number) => {
-                TypeData::Vector(number, lane)
-            }
-            (Builtin::Array, Some((element, _))) => TypeData::Array(number.into(), element),
-            _ => return None,
-        };
-        Some(types.intern(data))
     }
 }

@@ -1,9 +1,9 @@
 //! Evaluates an expression.
 
 use super::build::Open;
-use super::pattern::At;
 use super::plan::Step;
 use super::{Attempt, Mode, Next, OrAbandon, Stop, Tried};
+use crate::attempt::At;
 use crate::ir::Type;
 use crate::proof::graph::{Flagged, Form, Instruction, Origin, Value};
 use crate::proof::number::Bounded;

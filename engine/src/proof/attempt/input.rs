@@ -1,12 +1,12 @@
 //! Answers questions about a value, and makes up more of the input where the answer is still open.
 
 use super::{Attempt, Mode, OrAbandon, Stop, Thing, Tried};
-use crate::attempt::typing::{self, Instance};
 use crate::ir::{Function, Node, Type, TypeData};
 use crate::proof::graph::{Flagged, Form, Instruction, Origin, Value};
 use crate::proof::term::{self, FALSE, TRUE, Term};
 use crate::proof::universe::distinct;
 use crate::semantics::Bits;
+use crate::typing::{self, Instance};
 use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::Op;
 use patc_dsl::rules::OperationPattern;
@@ -214,7 +214,8 @@ impl<'r> Attempt<'r, '_> {
             _ => None,
         };
         let operands = self.new_operands(op, held, ty, pattern)?;
-        (self.is_valid(op, held, &operands, ty)).or_abandon()?;
+        let (function, sketches) = self.sketch(&operands);
+        typing::is_valid(&function, &self.universe.types, op, held, &sketches, ty).or_abandon()?;
         let origin = Origin::Source { mirrored: Term::fresh(1) };
         *self.graph.form_mut(value) =
             Form::Instruction(Instruction { op, flags, predicate, held, alignment: None, operands, origin });
@@ -312,10 +313,5 @@ impl<'r> Attempt<'r, '_> {
         };
         let values = operands.iter().map(&mut stand_in).collect();
         (function, values)
-    }
-
-    pub(super) fn is_valid(&self, op: Op, held: Option<Type>, operands: &[Value], result: Type) -> bool {
-        let (function, operands) = self.sketch(operands);
-        typing::is_valid(&function, &self.universe.types, op, held, &operands, result)
     }
 }

@@ -1,4 +1,5 @@
-//! One rule tried on an input that is made up as the rule looks at it. It mirrors [`crate::attempt`], file for file.
+//! One rule tried on an input that is made up as the rule looks at it. It follows [`crate::attempt`] on symbols,
+//! and shares with it all that is about [types](crate::typing).
 //!
 //! What has few possibilities (an operation, a type, a predicate) is a choice, and each run takes one [`Trail`] of
 //! choices. What has many (a constant, a flag, an analysis' answer) is a term. Where this differs from the engine, it
@@ -23,6 +24,7 @@ use super::search::Search;
 use super::term::{self, FALSE, TRUE, Term};
 use super::universe::{Universe, Vocabulary};
 use super::{Cpu, Machine};
+use crate::attempt::At;
 use assumptions::Assumptions;
 use patc_dsl::rules::{Arm, Clause, Def, Expr, Rule, Slot};
 
@@ -175,9 +177,7 @@ impl<'r, 'a> Attempt<'r, 'a> {
         let ty = self.pick(&types)?;
         let root = self.graph.input(ty);
         self.root = Some(root);
-        self.insist(Mode::Assume, |it| {
-            it.matches(&arm.pattern, &Thing::Value(root), pattern::At::ROOT, &mut |_| Ok(TRUE))
-        })?;
+        self.insist(Mode::Assume, |it| it.matches(&arm.pattern, &Thing::Value(root), At::ROOT, &mut |_| Ok(TRUE)))?;
         for clause in &arm.clauses {
             match clause {
                 Clause::If(condition) => self.insist(Mode::Assume, |it| it.test(condition, &mut |_| Ok(TRUE)))?,

@@ -1,32 +1,18 @@
 //! Matches a pattern.
 
 use super::{Attempt, Mode, Next, Stop, Thing, Tried};
-use crate::attempt::typing::Instance;
-use crate::ir::{Type, TypeData};
+use crate::attempt::At;
+use crate::ir::Type;
 use crate::proof::graph::{Form, Instruction, Origin, Value};
 use crate::proof::number::Bounded;
 use crate::proof::term::{FALSE, Term};
-use crate::semantics::{Bits, float_from_digits};
+use crate::semantics::Bits;
+use crate::typing::{Instance, functions, literals};
 use patc_dsl::builtins::Builtin;
-use patc_dsl::modifiers::{Flags, Predicate};
+use patc_dsl::modifiers::Predicate;
 use patc_dsl::ops::{Op, Traits};
 use patc_dsl::rules::{Literal, OperationPattern, Pattern, PatternKind};
 use patc_dsl::scalar::Scalar;
-
-/// Where the subject of a pattern stands.
-#[derive(Clone, Copy)]
-pub struct At {
-    root: bool,
-    /// Which direct operand of the root it is.
-    operand: Option<usize>,
-    /// It is an operand of a signed operation.
-    signed: bool,
-}
-
-impl At {
-    pub const ROOT: At = At { root: true, ..At::ELSEWHERE };
-    pub const ELSEWHERE: At = At { root: false, operand: None, signed: false };
-}
 
 type Part<'r> = (&'r Pattern, Thing<'r>, At);
 
@@ -44,7 +30,7 @@ impl<'r, 'a> Attempt<'r, 'a> {
     ) -> Tried<Term> {
         self.step()?;
         if let (PatternKind::Bind(slot) | PatternKind::Same(slot), Some(operand)) = (&pattern.kind, at.operand) {
-            self.positions[usize::from(*slot)] = operand;
+            self.positions[usize::from(*slot)] = operand.into();
         }
         let holds = match (&pattern.kind, subject) {
             (PatternKind::Any, _) => return next(self),
@@ -130,29 +116,16 @@ impl<'r, 'a> Attempt<'r, 'a> {
         let wanted = match (literal, types.lane(ty)) {
             (Literal::Null, Some(Scalar::Pointer(_))) => return Ok(Term::truth(self.is_special(value, Op::NULL)?)),
             (Literal::Poison, _) => return Ok(Term::truth(self.is_special(value, Op::POISON)?)),
-            (Literal::Integer(number), Some(Scalar::Int(width))) => patc_dsl::scalar::fit(number, width, signed),
-            (Literal::Integer(number), Some(Scalar::Float(format))) => {
-                float_from_digits(format, &number.to_string(), true)
-            }
-            (Literal::Float(digits), Some(Scalar::Float(format))) => float_from_digits(format, digits, false),
-            (Literal::Bool(truth), Some(Scalar::Int(1))) => Some((*truth).into()),
-            _ => None,
+            (_, lane) => lane.and_then(|lane| literals::bits_of(literal, lane, signed)),
         };
         let Some((wanted, width)) = wanted.zip(types.width(ty)) else { return Ok(FALSE) };
         let wanted = self.graph.add(ty, Form::Constant(Term::literal(width, wanted)));
         self.same(wanted, value)
     }
 
-    /// The arguments that would make `ty` with a type constructor.
-    fn parts_of(&self, builtin: Builtin, ty: Type) -> Option<Vec<Thing<'r>>> {
-        let (number, element): (u64, _) = match (builtin, self.universe.types.data(ty)) {
-            (Builtin::Int, &TypeData::Scalar(Scalar::Int(number)))
-            | (Builtin::Pointer, &TypeData::Scalar(Scalar::Pointer(number))) => (number.into(), None),
-            (Builtin::Vector, &TypeData::Vector(lanes, element)) => (lanes.into(), Some(element)),
-            (Builtin::Array, &TypeData::Array(length, element)) => (length, Some(element)),
-            _ => return None,
-        };
-        Some([Thing::Number(Bounded::exactly(number))].into_iter().chain(element.map(Thing::Type)).collect())
+    fn parts_of(&self, builtin: Builtin, ty: Type) -> Option<[Thing<'r>; 2]> {
+        let (number, element) = functions::parts_of(&self.universe.types, builtin, ty)?;
+        Some([Thing::Number(Bounded::exactly(number)), Thing::Type(element)])
     }
 
     fn operation(
@@ -167,11 +140,7 @@ impl<'r, 'a> Attempt<'r, 'a> {
         }
         let made_to_suit = self.is_input(value) && self.reveal_instruction(value, pattern)? && self.is_assuming();
         let Some(found) = self.graph.instruction(value).cloned() else { return Ok(FALSE) };
-        let (count, wanted) = (found.operands.len(), pattern.operands.len());
-        if !pattern.ops.contains(&found.op)
-            || found.flags.those(|_| true) & Flags::ORDERED != pattern.flags & Flags::ORDERED
-            || !(count == wanted || count > wanted && pattern.rest)
-        {
+        if !pattern.suits(found.op, found.flags.those(|_| true), found.operands.len()) {
             return Ok(FALSE);
         }
         let mut in_order =
@@ -197,11 +166,7 @@ impl<'r, 'a> Attempt<'r, 'a> {
         let signed = found.op.reads_signed(pattern.flags, found.predicate);
         let operands = pattern.operands.iter().enumerate().map(|(index, operand)| {
             let position = if swapped && index < 2 { 1 - index } else { index };
-            (
-                operand,
-                Thing::Value(found.operands[position]),
-                At { root: false, operand: at.root.then_some(position), signed },
-            )
+            (operand, Thing::Value(found.operands[position]), at.inside(position, signed))
         });
         modifiers.chain(operands).collect()
     }

@@ -1,6 +1,10 @@
-//! Types one instance of an operation, from its row in the table.
+//! Types one instance of an operation, from its row in the table. The engine and the prover both ask here.
+
+pub mod functions;
+pub mod literals;
 
 use crate::ir::{Function, Type, TypeData, Types, Value};
+use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::{Op, Traits};
 use patc_dsl::scalar::Scalar;
 use patc_dsl::signature::{Class, Element, Lanes, Shape, VARIABLES};
@@ -85,7 +89,7 @@ impl Instance {
 }
 
 /// The member of an aggregate at constant indices, as `extractvalue` takes them.
-pub fn member_at(function: &Function, types: &Types, aggregate: Type, indices: &[Value]) -> Option<Type> {
+fn member_at(function: &Function, types: &Types, aggregate: Type, indices: &[Value]) -> Option<Type> {
     indices.iter().try_fold(aggregate, |outer, &index| {
         let index = function.bits(index)?;
         match *types.data(outer) {
@@ -94,6 +98,35 @@ pub fn member_at(function: &Function, types: &Types, aggregate: Type, indices: &
             _ => types.member(outer, Some(index)),
         }
     })
+}
+
+/// The result type of a GEP or an `extractvalue`, which no signature can state.
+pub fn result_from(function: &Function, types: &mut Types, op: Op, operands: &[Value]) -> Option<Type> {
+    let first = function[operands[0]].ty;
+    if op == Op::EXTRACTVALUE {
+        return member_at(function, types, first, &operands[1..]);
+    }
+    let lanes = operands.iter().find_map(|&operand| types.split(function[operand].ty).0);
+    Some(types.with_lanes(types.split(first).1, lanes))
+}
+
+/// If the operand after those `before` it is an index, the width that a plain number gets there.
+pub fn index_width(function: &Function, types: &Types, op: Op, held: Option<Type>, before: &[Value]) -> Option<u32> {
+    match (op, before) {
+        (Op::GETELEMENTPTR, [base, indices @ ..]) => {
+            let member = |outer: Type, &index: &Value| types.member(outer, function.bits(index));
+            let outer = indices.iter().skip(1).try_fold(held?, member).filter(|_| !indices.is_empty());
+            let in_struct = outer.is_some_and(|outer| matches!(types.data(outer), TypeData::Struct { .. }));
+            Some(if in_struct { 32 } else { types.index_width(function[*base].ty) })
+        }
+        _ => op.is_index(before.len()).then_some(32),
+    }
+}
+
+/// The flags that an instance with this result can have.
+pub fn possible_flags(types: &Types, op: Op, result: Type) -> Flags {
+    let gives_floats = op == Op::FCMP || types.format(result).is_some();
+    if gives_floats { op.flags() } else { op.flags() - Flags::FAST }
 }
 
 /// Whether an instruction whose operands fit its signature also keeps the rules that a signature cannot state.
