@@ -2,7 +2,7 @@
 
 use crate::rules::{self, Files, Loaded};
 use crate::with_large_stack;
-use patc_engine::rewrite::{self, RuleSet};
+use patc_engine::rewrite;
 use patc_targets::inkwell::context::Context;
 use patc_targets::rewrite::Job;
 use patc_targets::{Emit, Request, Unit};
@@ -80,11 +80,7 @@ impl Rules {
     /// `use "helpers.pat"` looks beside it.
     pub fn parse(path: impl AsRef<Path>, text: &str) -> Result<Rules, Error> {
         let source = rules::source(path.as_ref(), text.as_bytes());
-        attempt(|| {
-            let analysis = patc_dsl::analyse(vec![source], &Files::default());
-            anyhow::ensure!(!analysis.diagnostics.has_errors(), analysis.diagnostics.render(&analysis.sources, false));
-            Ok(Rules(Loaded { sources: analysis.sources, rules: RuleSet::new(analysis.program) }))
-        })
+        attempt(|| Ok(Rules(Loaded::compile(vec![source], &Files::default(), false)?)))
     }
 
     fn names(&self) -> impl Iterator<Item = &String> {

@@ -2,7 +2,7 @@
 
 use crate::{bundled, compiled, files};
 use anyhow::{Context, anyhow, bail};
-use patc_dsl::diagnostic::{Diagnostics, nearest};
+use patc_dsl::diagnostic::nearest;
 use patc_dsl::limits;
 use patc_dsl::load::{Library, Source, Sources};
 use patc_dsl::syntax::Import;
@@ -13,7 +13,7 @@ use std::path::Path;
 /// The most bytes in a compiled file.
 const COMPILED_BYTES: u64 = 1 << 30;
 /// Enough of a rule file to tell that it is past the limit, even in UTF-16.
-const SOURCE_BYTES: u64 = 2 * limits::FILE_BYTES as u64 + 4;
+pub const SOURCE_BYTES: u64 = 2 * limits::FILE_BYTES as u64 + 4;
 
 /// Rules that have no errors, with the text that messages about them point into.
 pub struct Loaded {
@@ -145,13 +145,15 @@ impl Loaded {
                 Found::Roots(sources) => roots.extend(sources),
             }
         }
-        let analysis = patc_dsl::analyse(roots, &library);
-        Loaded::refuse_errors(&analysis.diagnostics, &analysis.sources, colour)?;
-        Ok(Loaded { sources: analysis.sources, rules: RuleSet::new(analysis.program) })
+        Ok(Loaded::compile(roots, &library, colour)?)
     }
 
-    fn refuse_errors(diagnostics: &Diagnostics, sources: &Sources, colour: bool) -> Result<(), Drawn> {
-        if diagnostics.has_errors() { Err(Drawn(diagnostics.render(sources, colour))) } else { Ok(()) }
+    pub fn compile(roots: Vec<Source>, library: &Files, colour: bool) -> Result<Loaded, Drawn> {
+        let analysis = patc_dsl::analyse(roots, library);
+        if analysis.diagnostics.has_errors() {
+            return Err(Drawn(analysis.diagnostics.render(&analysis.sources, colour)));
+        }
+        Ok(Loaded { sources: analysis.sources, rules: RuleSet::new(analysis.program) })
     }
 
     /// For each rule, whether it has one of these names. A name that no rule has is an error.

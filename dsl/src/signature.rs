@@ -36,6 +36,12 @@ impl Class {
             Scalar::Pointer(_) => Class::POINTER,
         }
     }
+
+    /// Its kinds of lane, as in "an integer or a pointer".
+    pub fn nouns(self) -> String {
+        let nouns = [(Class::INT, "an integer"), (Class::FLOAT, "a float"), (Class::POINTER, "a pointer")];
+        nouns.iter().filter(|noun| self.contains(noun.0)).map(|noun| noun.1).collect::<Vec<&str>>().join(" or ")
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

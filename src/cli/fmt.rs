@@ -1,8 +1,8 @@
+use super::diff::difference;
 use super::{Outcome, colour, message, print, say};
 use crate::files;
 use crate::rules::{self, Drawn};
 use anyhow::ensure;
-use patc_dsl::limits;
 use patc_dsl::load::{SourceFile, Sources};
 use std::path::{Path, PathBuf};
 
@@ -19,8 +19,7 @@ pub struct Args {
 
 impl Args {
     fn file(&self, path: &Path) -> Outcome {
-        // Enough to tell that a file is past the limit, even in UTF-16.
-        let bytes = files::read(path, 2 * limits::FILE_BYTES as u64 + 4)?;
+        let bytes = files::read(path, rules::SOURCE_BYTES)?;
         let source = rules::source(if files::is_standard(path) { Path::new("<stdin>") } else { path }, &bytes);
         let is_text = !encoding_rs::UTF_8.decode(&bytes).2;
         ensure!(is_text, "{} is not UTF-8, so formatting would lose some of its text", source.name);
@@ -30,10 +29,9 @@ impl Args {
         })?;
         let is_same = formatted.as_bytes() == bytes;
         if self.check && !is_same {
-            let lines = similar::TextDiff::from_lines(&source.text, &formatted);
             print(&match formatted == source.text {
                 true => format!("{} begins with a byte order mark\n", source.name),
-                false => lines.unified_diff().header(&source.name, &source.name).to_string(),
+                false => difference(&source.text, &formatted, [&source.name; 2]),
             })?;
             return Ok(false);
         } else if !self.check && (!is_same || files::is_standard(path)) {

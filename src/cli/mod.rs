@@ -5,6 +5,8 @@
 mod check;
 mod compile;
 mod completions;
+mod coverage;
+mod diff;
 mod fmt;
 mod list;
 mod lsp;

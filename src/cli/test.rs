@@ -1,5 +1,5 @@
-use super::opt::coverage;
-use super::{Outcome, print};
+use super::diff::difference;
+use super::{Outcome, coverage, print};
 use crate::files;
 use anyhow::{Context, ensure};
 use rayon::prelude::*;
@@ -23,18 +23,6 @@ pub struct Args {
     /// List the rules, and the arms of `each use`, that the tests load and never fire
     #[arg(long)]
     coverage: bool,
-}
-
-/// A unified diff for standard output, in colour if that is a terminal.
-pub fn difference(old: &str, new: &str, [old_name, new_name]: [&str; 2]) -> String {
-    let plain = similar::TextDiff::from_lines(old, new).unified_diff().header(old_name, new_name).to_string();
-    let paint = |line: &str| match line.chars().next() {
-        Some('-') => format!("\x1b[31m{line}\x1b[0m\n"),
-        Some('+') => format!("\x1b[32m{line}\x1b[0m\n"),
-        Some('@') => format!("\x1b[36m{line}\x1b[0m\n"),
-        _ => format!("{line}\n"),
-    };
-    if super::shows_colour(std::io::stdout()) { plain.lines().map(paint).collect() } else { plain }
 }
 
 /// The `.ll` file of a test, or its lone `.pat` file.
@@ -105,19 +93,6 @@ impl Test {
     }
 }
 
-/// A line for each rule or arm that no record shows firing.
-fn never_fired(records: impl Iterator<Item = PathBuf>) -> anyhow::Result<String> {
-    let mut all = coverage::Record::new();
-    for bytes in records.filter_map(|path| std::fs::read(path).ok()) {
-        for (place, (words, fired)) in postcard::from_bytes::<coverage::Record>(&bytes)? {
-            all.entry(place).or_insert((words, false)).1 |= fired;
-        }
-    }
-    let lines: Vec<String> =
-        all.values().filter(|entry| !entry.1).map(|entry| format!("never fired: {}\n", entry.0)).collect();
-    Ok(format!("{}{} of {} rules and arms fired\n", lines.concat(), all.len() - lines.len(), all.len()))
-}
-
 fn collect(paths: &[PathBuf]) -> anyhow::Result<Vec<Test>> {
     let mut tests = Vec::new();
     for path in paths {
@@ -146,7 +121,7 @@ pub fn run(args: &Args) -> Outcome {
     let failures: Vec<String> = tests.par_iter().enumerate().filter_map(failure).collect();
     print(&failures.concat())?;
     if args.coverage {
-        print(&never_fired((0..tests.len()).filter_map(record))?)?;
+        print(&coverage::never_fired((0..tests.len()).filter_map(record))?)?;
     }
     print(&format!("{} passed, {} failed\n", tests.len() - failures.len(), failures.len()))?;
     Ok(failures.is_empty())

@@ -84,14 +84,10 @@ impl Letters {
 }
 
 fn open_type(lanes: Lanes, element: Element) -> String {
-    const NOUNS: [(Class, &str); 3] =
-        [(Class::INT, "an integer"), (Class::FLOAT, "a float"), (Class::POINTER, "a pointer")];
     let lane = match element {
         Element::Exactly(scalar) => format!("`{scalar}`"),
         Element::Variable { class, .. } if class.is_all() => "any type".to_owned(),
-        Element::Variable { class, .. } => {
-            NOUNS.iter().filter(|noun| class.contains(noun.0)).map(|noun| noun.1).collect::<Vec<&str>>().join(" or ")
-        }
+        Element::Variable { class, .. } => class.nouns(),
     };
     match lanes {
         Lanes::Variable { vector_only: true, .. } => format!("a vector, with {lane} in each lane"),

@@ -196,13 +196,12 @@ impl Types {
 
     pub fn describe(&self, ty: Ty) -> String {
         let lane = self.lanes.get(ty.element);
-        let nouns = [(Class::INT, "an integer"), (Class::FLOAT, "a float"), (Class::POINTER, "a pointer")];
-        let nouns: Vec<&str> = nouns.iter().filter(|noun| lane.class.contains(noun.0)).map(|noun| noun.1).collect();
+        let nouns = lane.class.nouns();
         let element = match lane.exact {
             Some(scalar) => format!("`{scalar}`"),
             None if lane.class.is_all() => "any type".to_owned(),
             None if nouns.is_empty() => "an aggregate or no value at all".to_owned(),
-            None => nouns.join(" or "),
+            None => nouns.clone(),
         };
         match self.counts.get(ty.lanes) {
             Count::Any => element,

@@ -1,9 +1,8 @@
-pub mod coverage;
 mod explain;
 mod kernels;
 
-use super::test::difference;
-use super::{Outcome, colour, print, say};
+use super::diff::difference;
+use super::{Outcome, colour, coverage, print, say};
 use crate::files;
 use crate::rules::Loaded;
 use patc_dsl::rules::Target;

@@ -5,12 +5,13 @@ use patc_dsl::diagnostic::Span;
 use patc_dsl::rules::Outcome;
 use patc_targets::rewrite::Report;
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 /// Set by `patc test`: the file to write the record to.
 pub const VARIABLE: &str = "PATC_COVERAGE_RECORD";
 
 /// By file identity and byte offset: what to call the rule or arm, and whether it fired.
-pub type Record = BTreeMap<(String, u32), (String, bool)>;
+type Record = BTreeMap<(String, u32), (String, bool)>;
 
 pub fn record(loaded: &Loaded, report: &Report) -> anyhow::Result<()> {
     let Some(path) = std::env::var_os(VARIABLE) else { return Ok(()) };
@@ -31,4 +32,17 @@ pub fn record(loaded: &Loaded, report: &Report) -> anyhow::Result<()> {
         }
     }
     Ok(std::fs::write(path, postcard::to_stdvec(&record)?)?)
+}
+
+/// A line for each rule or arm that no record shows firing.
+pub fn never_fired(records: impl Iterator<Item = PathBuf>) -> anyhow::Result<String> {
+    let mut all = Record::new();
+    for bytes in records.filter_map(|path| std::fs::read(path).ok()) {
+        for (place, (words, fired)) in postcard::from_bytes::<Record>(&bytes)? {
+            all.entry(place).or_insert((words, false)).1 |= fired;
+        }
+    }
+    let lines: Vec<String> =
+        all.values().filter(|entry| !entry.1).map(|entry| format!("never fired: {}\n", entry.0)).collect();
+    Ok(format!("{}{} of {} rules and arms fired\n", lines.concat(), all.len() - lines.len(), all.len()))
 }
