@@ -62,7 +62,7 @@ impl Library for Files {
 /// What one name stands for.
 enum Found {
     Roots(Vec<Source>),
-    Ready(Loaded),
+    Ready(Box<Loaded>),
 }
 
 impl Files {
@@ -70,7 +70,7 @@ impl Files {
     fn find(&mut self, name: &Path, ready_made: bool) -> anyhow::Result<Found> {
         if let Some(dotted) = name.to_str().filter(|name| bundled::looks_bundled(name)) {
             if let Some((sources, rules)) = (ready_made && dotted == "std").then(bundled::compiled).flatten() {
-                return Ok(Found::Ready(Loaded { sources, rules }));
+                return Ok(Found::Ready(Box::new(Loaded { sources, rules })));
             }
             match bundled::find(dotted) {
                 Ok(files) => return Ok(Found::Roots(files)),
@@ -97,7 +97,7 @@ impl Files {
             file.source.identity = format!("{}#{index}", name.display());
         }
         if let Some(stored) = stored.as_ref().filter(|_| ready_made) {
-            return Ok(Found::Ready(Loaded { rules: stored.decode(&sources)?, sources }));
+            return Ok(Found::Ready(Box::new(Loaded { rules: stored.decode(&sources)?, sources })));
         }
         let source = |file: u32| sources.files[file as usize].source.clone();
         for file in &sources.files {
@@ -141,7 +141,7 @@ impl Loaded {
         let (mut library, mut roots) = (Files::default(), Vec::new());
         for name in names {
             match library.find(name.as_ref(), ready_made)? {
-                Found::Ready(ready) => return Ok(ready),
+                Found::Ready(ready) => return Ok(*ready),
                 Found::Roots(sources) => roots.extend(sources),
             }
         }

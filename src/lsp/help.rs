@@ -7,7 +7,7 @@ use patc_dsl::load::Source;
 use patc_dsl::modifiers::{Family, Flags, Predicate};
 use patc_dsl::ops::{Op, Traits};
 use patc_dsl::scalar::Scalar;
-use patc_dsl::signature::{Class, Element, Lanes, Operand, Shape};
+use patc_dsl::signature::{Element, Lanes, Operand, Shape};
 
 pub struct Help {
     /// One line of code.

@@ -26,8 +26,6 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 /// Fewer functions than this for each thread do not repay starting it.
 const FUNCTIONS_PER_THREAD: usize = 16;
-/// The most faults that are described in one function, since printing an instruction takes as long as printing all.
-const MOST_FAULTS: usize = 20;
 
 pub struct Job<'a> {
     pub rules: &'a RuleSet,
@@ -53,6 +51,18 @@ pub struct Report {
     /// For [`Options::explain`]: each fire and the nearest misses, with the function's name.
     pub events: Vec<(String, Event)>,
     pub(crate) changed: Vec<Definition>,
+}
+
+impl Report {
+    /// Adds what another thread, or a later round, did.
+    pub(crate) fn absorb(&mut self, other: Report) {
+        self.fires.iter_mut().zip(other.fires).for_each(|(total, fires)| *total += fires);
+        self.oversized.extend(other.oversized);
+        self.faults.extend(other.faults);
+        self.fired_arms.extend(other.fired_arms);
+        self.events.extend(other.events);
+        keep_nearest(&mut self.events, |(_, event)| event);
+    }
 }
 
 struct FunctionAnnotations<'a> {
@@ -164,7 +174,7 @@ impl Work<'_> {
                 self.stop.store(true, Ordering::Relaxed);
                 let describe =
                     |(fault, at): (Fault, Value)| Some((fault, handles[ir.function.site(at)]?.site(definition)));
-                Some(Outcome::Faulty(faults.into_iter().filter_map(describe).take(MOST_FAULTS).collect()))
+                Some(Outcome::Faulty(faults.into_iter().filter_map(describe).take(Site::MOST).collect()))
             }
         }
     }
@@ -194,13 +204,9 @@ pub fn rewrite(module: &Module, cpu: Option<&str>, job: &Job) -> anyhow::Result<
     let mut report = Report { family, fires, ..Report::default() };
     let mut outcomes = Vec::new();
     for (share, found) in shares {
-        report.fires.iter_mut().zip(share.fires).for_each(|(total, fires)| *total += fires);
-        report.oversized.extend(share.oversized);
-        report.fired_arms.extend(share.fired_arms);
-        report.events.extend(share.events);
+        report.absorb(share);
         outcomes.extend(found);
     }
-    keep_nearest(&mut report.events, |(_, event)| event);
     outcomes.sort_unstable_by_key(|(index, outcome)| (matches!(outcome, Outcome::Changed(..)), *index));
     for (index, outcome) in outcomes {
         let function = work.functions[index];

@@ -15,7 +15,7 @@ use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::{FileType, TargetMachine};
 use patc_dsl::builtins::Builtin;
 use patc_dsl::rules::Target;
-use patc_engine::rewrite::Options;
+use patc_engine::rewrite::{Event, Options};
 use std::collections::BTreeSet;
 
 /// A form of output.
@@ -99,10 +99,9 @@ impl<'c> Unit<'c> {
             }
             let options =
                 Options { limit: job.options.limit.map(|limit| limit - fired(&report)), ..job.options.clone() };
-            let round = self.apply_rules(&Job { options: &options, ..*job })?;
-            report.fires.iter_mut().zip(round.fires).for_each(|(total, fires)| *total += fires);
-            report.oversized.extend(round.oversized);
-            report.faults = round.faults;
+            // Each round looks for the nearest misses afresh.
+            report.events.retain(|(_, event)| matches!(event, Event::Fired { .. }));
+            report.absorb(self.apply_rules(&Job { options: &options, ..*job })?);
         }
         Ok(report)
     }

@@ -29,10 +29,10 @@ fn amdgpu_intrinsics_agree_with_llvm() {
     let module: String = calls.iter().enumerate().map(function).collect();
     let folded = run("opt-22", &["-S", "-mtriple=amdgcn-amd-amdhsa", "-passes=instcombine"], module);
     let results = folded.lines().filter_map(|line| line.strip_prefix("  ret ")?.split(' ').nth(1));
-    let rule = |(index, ((name, ty, operands), result)): (usize, (&(&str, &str, [String; 3]), &str))| {
-        format!("rule r{index} {{ llvm.amdgcn.{name}({}): {ty} => {result} }}\n", operands.join(", "))
-    };
-    let rules: String = calls.iter().zip(results).enumerate().map(rule).collect();
+    let mut rules = String::new();
+    for (index, ((name, ty, operands), result)) in calls.iter().zip(results).enumerate() {
+        rules += &format!("rule r{index} {{ llvm.amdgcn.{name}({}): {ty} => {result} }}\n", operands.join(", "));
+    }
     let all = verdicts(&Folder::with(&[("r.pat", &rules)]).expect(0, "patc verify r.pat"));
     assert_eq!(all.values().filter(|(verdict, _)| verdict == "proved").count(), calls.len());
 }

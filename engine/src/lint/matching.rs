@@ -3,7 +3,6 @@
 use super::case::{Case, Frame, Reading};
 use super::symbols::{Form, Instruction, Symbol};
 use patc_dsl::builtins::Builtin;
-use patc_dsl::modifiers::Flags;
 use patc_dsl::rules::{Clause, OperationPattern, Outcome, Part, Pattern, PatternKind, Rule};
 
 pub enum Trial {

@@ -94,6 +94,11 @@ pub struct Site {
     pub location: Option<String>,
 }
 
+impl Site {
+    /// The most that a message describes, since printing an instruction takes as long as printing its function.
+    pub(crate) const MOST: usize = 20;
+}
+
 impl fmt::Display for Site {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "in function `{}`", self.function)?;

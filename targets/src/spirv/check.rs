@@ -11,10 +11,8 @@ use super::space;
 use super::vectors::is_legal_vector;
 use super::widths::is_legal_width;
 use crate::llvm::edit::{Module, Opcode, Shape, Type, Value};
+use crate::llvm::function::Site;
 use Opcode::*;
-
-/// The most faults that are described, since printing an instruction takes as long as printing its function.
-const MOST_FAULTS: usize = 20;
 
 /// The generic intrinsics that LLVM's code generator has for Vulkan, and the families that it has whole.
 const INTRINSICS: &str = "abs acos asin atan atan2 bitreverse ceil cos cosh ctpop exp exp2 experimental.convergence \
@@ -178,7 +176,7 @@ pub fn form(module: Module) -> anyhow::Result<()> {
         [&|it| expressible(it, is_shader), &|it| chain(module, it, is_shader), &use_of_references, &operation];
     for judge in kinds {
         let faults = instructions.iter().filter_map(|&it| judge(it).err().map(|why| format!("{why}\n  {}", it.site())));
-        let faults: Vec<String> = faults.take(MOST_FAULTS).collect();
+        let faults: Vec<String> = faults.take(Site::MOST).collect();
         anyhow::ensure!(faults.is_empty(), faults.join("\nerror: "));
     }
     Ok(())
