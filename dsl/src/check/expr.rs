@@ -254,6 +254,11 @@ impl Checker<'_> {
             (Sort::Constant | Sort::ConstantOrNumber, Kind::Value { constant: false, .. }) => {
                 return not_constant(expr.span);
             }
+            (Sort::Number, Kind::Value { ty, .. }) if self.state.types.is_float(*ty) => {
+                let help =
+                    "floats take operations, as in `fdiv(1.0, c)` and `fcmp[ogt](c, 0.0)`, which fold on constants";
+                return fail(expr.span, "expected a plain number, found a float", help);
+            }
             (Sort::Number, _) => (None, "a plain number"),
             (Sort::Type, _) => (None, "a type"),
             (Sort::Text, _) => (None, "a string"),

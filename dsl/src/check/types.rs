@@ -178,6 +178,10 @@ impl Types {
         self.counts.get(ty.lanes) == Count::Scalar
     }
 
+    pub fn is_float(&self, ty: Ty) -> bool {
+        self.lanes.get(ty.element).class == Class::FLOAT
+    }
+
     pub fn may_be(&self, ty: Ty, class: Class) -> bool {
         self.lanes.get(ty.element).class.intersects(class)
     }
@@ -239,6 +243,7 @@ impl Types {
 
     /// Judges the obligations from index `first` on.
     pub fn settle(&self, first: usize) -> Checked<()> {
+        const FRACTION_END: u64 = 1 << f64::MANTISSA_DIGITS;
         for (span, obligation) in &self.obligations[first..] {
             match *obligation {
                 Obligation::Determined(ty) if !self.lanes.get(ty.element).determined => {
@@ -247,6 +252,17 @@ impl Types {
                 Obligation::SameSize(a, b) if self.bits(a).zip(self.bits(b)).is_some_and(|(a, b)| a != b) => {
                     let message = format!("{} and {} differ in size", self.describe(a), self.describe(b));
                     return fail(*span, message, "`bitcast` keeps every bit; `zext` and `trunc` change the width");
+                }
+                // LLVM prints most floats as the bits of a double, which would pass for a huge whole number.
+                Obligation::Fits { ref number, ty, .. }
+                    if self.is_float(ty)
+                        && let Ok(bits @ FRACTION_END..) = u64::try_from(number) =>
+                {
+                    let help = match f64::from_bits(bits) {
+                        float if float.is_nan() => "test for a NaN with `fcmp[uno](x, x)`".to_owned(),
+                        float => format!("write `{float:?}` for LLVM's {bits:#018X}, or `{number}.0` for the number"),
+                    };
+                    return fail(*span, "a float is written in decimal, and not by its bits", help);
                 }
                 Obligation::Fits { ref number, signed, ty } => {
                     if let Some(Scalar::Int(width)) = self.lanes.get(ty.element).exact

@@ -3,6 +3,8 @@
 use super::{Pair, Reader, Rule};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
+use crate::modifiers::Flags;
+use crate::scalar::Scalar;
 use pest::error::{Error, ErrorVariant, InputLocation};
 
 const ITEM_WORDS: [&str; 4] = ["rule", "def", "pattern", "use"];
@@ -114,10 +116,21 @@ fn describe(rule: Rule) -> Option<&'static str> {
 
 /// The likeliest slip, given the token that stopped the parser.
 fn advice(before: &str, token: &str, expected: &str) -> String {
+    let last_word = before.trim_end().rsplit(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
     let advice = match token {
+        "," if before.contains("call(") => "an intrinsic is called by its name, as in `llvm.umin(x, y)`",
         "(" | "[" if before.ends_with(char::is_whitespace) => "a call's `(` or `[` touches its name",
         "&" | "^" | "~" => {
             "bitwise operations are calls, as in `and(a, b)` and `xor(a, -1)`; conditions join with `&&`"
+        }
+        "@" => "an intrinsic is written without `@`, as in `llvm.umin(x, y)`",
+        "<" if before.trim_end().ends_with(':') => "a vector type is written `vector(4, i32)`",
+        "}" if before.trim_end().ends_with(';') => "a result ends without `;`",
+        "if" | "let" if before.contains("=>") && expected.contains("`}`") => "clauses go before the `=>`",
+        "-" if expected.contains("`{`") => "a name may have `_`, and no `-`",
+        _ if Flags::from_word(token).is_some() => "flags go in brackets, as in `add[nsw](x, y)`",
+        _ if Scalar::from_name(last_word).is_some() && !word(token).is_empty() => {
+            "a type follows its value, as in `x: i32`"
         }
         "%" => "names have no `%`",
         ">" if before.ends_with('-') => "the result follows `=>`",

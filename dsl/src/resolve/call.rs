@@ -186,5 +186,20 @@ fn unknown_operation<'n>(name: &Name, known: impl Iterator<Item = &'n str>) -> D
     if let Some(op) = stems.find_map(|(dot, _)| Op::from_name(&text[..dot])) {
         return error.help(format!("an intrinsic is named without its type suffix: `{}`", op.name()));
     }
-    error.suggest(text, known, "operations have LLVM's names; a helper from another file needs a `use` line")
+    let help = match text {
+        "not" | "neg" => "it comes with `use std.prelude`",
+        "gep" => "did you mean `getelementptr`?",
+        "phi" | "call" | "br" | "ret" => "a phi, a terminator or a call of a function matches only a name or `_`",
+        _ if text.contains(char::is_uppercase) => {
+            return error.suggest(text, known, "built-in names are in lower case, as in `is_power_of_two`");
+        }
+        _ => {
+            return error.suggest(
+                text,
+                known,
+                "operations have LLVM's names; a helper from another file needs a `use` line",
+            );
+        }
+    };
+    error.help(help)
 }

@@ -191,7 +191,8 @@ impl<'a, 'd> Resolver<'a, 'd> {
 
     fn reject_reserved(&mut self, name: &str, span: Span) {
         if let Some(what) = names::reserved(name) {
-            self.error(span, format!("`{name}` is {what}, so it cannot name a value"), "choose another name");
+            let help = names::foreign_constant(name).unwrap_or("choose another name");
+            self.error(span, format!("`{name}` is {what}, so it cannot name a value"), help);
         }
     }
 

@@ -18,6 +18,16 @@ pub fn literal(word: &str) -> Option<Literal> {
     }
 }
 
+/// For a constant of LLVM's that the language lacks, what to do instead. As a name it would match anything.
+pub fn foreign_constant(word: &str) -> Option<&'static str> {
+    match word {
+        "undef" => Some("rules do not match or make `undef`; use `poison`"),
+        "zeroinitializer" => Some("`0`, `0.0` and `null` are vectors of zeros too"),
+        "nan" => Some("test for a NaN with `fcmp[uno](x, x)`"),
+        _ => None,
+    }
+}
+
 /// What a word already means, if it cannot be a name.
 pub fn reserved(word: &str) -> Option<&'static str> {
     match literal(word) {
@@ -26,7 +36,7 @@ pub fn reserved(word: &str) -> Option<&'static str> {
         Some(_) => Some("a constant"),
         None if word == "_" => Some("the wildcard"),
         None if word.len() < 2 => None,
-        None if word == "erase" || word == "undef" => Some("a reserved word"),
+        None if word == "erase" || foreign_constant(word).is_some() => Some("a reserved word"),
         None if Flags::from_word(word).is_some() => Some("a flag"),
         None => Op::from_name(word).map(|_| "an operation"),
     }

@@ -3,7 +3,7 @@ if exists("b:current_syntax")
 endif
 
 syntax keyword patKeyword rule def pattern use for trusted if then else let is const with variable in each of from
-syntax keyword patConstant true false null poison erase
+syntax keyword patConstant true false inf null poison erase
 syntax match patCall /\<\h[[:alnum:]_.]*\ze\%([([]\|\.\@<={\)/
 syntax match patType /\<\%(i[1-9]\d*\|half\|bfloat\|float\|double\|ptr\|\u\w*\)\>/
 syntax match patNumber /\<\d\%([eE][+-]\d\|\w\|\.\d\)*/

@@ -202,8 +202,8 @@ pub(super) fn evaluate(op: Float, operands: &[&Concrete]) -> Concrete {
 
 fn parse<F: Ieee>(digits: &str, exactly: bool) -> Option<u128> {
     let parsed = F::from_str_r(digits, Round::NearestTiesToEven).ok()?;
-    let out_of_range = !parsed.value.is_finite() || parsed.value.is_zero() && parsed.status != Status::OK;
-    (!out_of_range && (!exactly || parsed.status == Status::OK)).then(|| parsed.value.to_bits())
+    let is_out_of_range = !parsed.value.is_finite() || parsed.value.is_zero();
+    (parsed.status == Status::OK || !exactly && !is_out_of_range).then(|| parsed.value.to_bits())
 }
 
 /// Exact, but for a NaN's payload.
@@ -211,7 +211,7 @@ pub fn as_double(format: Format, bits: Concrete) -> f64 {
     f64::from_bits(Concrete::float(Float::Convert { from: format, to: Format::Double }, &[&bits]).value as u64)
 }
 
-/// The bits of the float nearest to a decimal number, unless it is out of range or, with `exactly`, rounded.
+/// The bits of the float nearest to a decimal number or `inf`, unless it is out of range or, with `exactly`, rounded.
 pub fn float_from_digits(format: Format, digits: &str, exactly: bool) -> Option<u128> {
     at_format!(format, parse(digits, exactly))
 }
