@@ -4,7 +4,7 @@ use super::attempt::Attempt;
 use super::graph::{Origin, Value, refines};
 use super::outline::without;
 use super::run::Run;
-use super::search::{Found, Search, evaluate, guess};
+use super::search::{Found, Patience, Search, evaluate, guess};
 use super::term::{self, Assignment, FALSE, TRUE, Term};
 use crate::semantics::Bits;
 use patc_dsl::modifiers::Flags;
@@ -173,8 +173,10 @@ impl Obligation {
             return Finding::Holds;
         }
         if !self.incidental.is_empty()
-            && let Found::Never =
-                self.for_every_choice(self.is_wrong(&self.incidental), Search { is_brief: true, ..search })
+            && let Found::Never = self.for_every_choice(
+                self.is_wrong(&self.incidental),
+                Search { patience: search.patience.min(Patience::Brief), ..search },
+            )
         {
             return Finding::Holds;
         }

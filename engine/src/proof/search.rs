@@ -17,8 +17,16 @@ pub struct Search<'a> {
     pub solver: &'a dyn Solver,
     /// Whether the same formula must always give the same model.
     pub repeatable: bool,
-    /// Whether to give up on all that takes long.
-    pub is_brief: bool,
+    pub patience: Patience,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Patience {
+    /// One brief query, which finds a model if that is easy.
+    Once,
+    /// Every way that does not take long.
+    Brief,
+    Full,
 }
 
 /// What a term is in a model.
@@ -65,7 +73,7 @@ impl Search<'_> {
         if let TRUE | FALSE = formula {
             return if formula == TRUE { Found::Model(Assignment::default()) } else { Found::Never };
         }
-        if self.is_brief && effort == Effort::Full {
+        if self.patience < Patience::Full && effort == Effort::Full {
             return Found::Unknown;
         }
         let (query, variables) = smt::query(formula);
@@ -97,6 +105,9 @@ impl Search<'_> {
 
     /// `powers` are variables that may be held to powers of two, or to masks.
     pub fn find(self, formula: Term, powers: &[Term]) -> Found {
+        if self.patience == Patience::Once {
+            return guess(formula).map_or_else(|| self.ask(formula, Method::Bits, Effort::Brief), Found::Model);
+        }
         let parts = term::in_order(&[formula]);
         let hard = hard_parts(&parts);
         let has_floats = hard.iter().any(|part| matches!(part.kind(), Kind::Float(..)));
@@ -135,7 +146,11 @@ impl Search<'_> {
         let ways: [&dyn Fn() -> Found; 13] = [
             &|| only_if(multiplies, &|| self.split_power(formula, outlined, &powers)),
             &|| only_if(multiplies && amounts.is_empty(), &|| as_integers(Effort::Brief)),
-            &|| only_if(!has_floats || self.is_brief, &|| self.ask(formula, Method::Bits, first_effort)),
+            &|| {
+                only_if(!has_floats || self.patience < Patience::Full, &|| {
+                    self.ask(formula, Method::Bits, first_effort)
+                })
+            },
             &|| only_if(adds, &|| as_integers(Effort::Fair)),
             &|| only_if(!multiplies, &|| self.split_power(formula, outlined, &powers)),
             &|| only_if(shifts.len() > 1, &without_shifts),

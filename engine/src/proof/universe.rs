@@ -11,10 +11,14 @@ use patc_dsl::signature::{Element, Lanes, Shape};
 use patc_dsl::syntax::Operator;
 
 const WIDTHS: [u32; 11] = [1, 2, 3, 4, 5, 6, 7, 8, 16, 32, 64];
+/// Rules run at every width. Where proving would take too long, these are searched: past 64, and in each gap.
+pub const FURTHER_WIDTHS: [&[u32]; 2] = [&[12, 24, 48], &[limits::INT_BITS]];
+/// Of those that a rule names. Memory is modelled byte by byte.
+const LONGEST_ARRAY: u64 = 16;
 const FLOAT: Scalar = Scalar::Float(Format::Float);
 
 /// What a rule's text says about the types that matter to it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Vocabulary {
     scalars: Vec<Scalar>,
     /// Those that a pattern names.
@@ -22,6 +26,10 @@ pub struct Vocabulary {
     /// Those that a GEP is matched as stepping over.
     held: Vec<Scalar>,
     lanes: Vec<u32>,
+    /// The arrays of scalars that a pattern spells out.
+    arrays: Vec<(u64, Scalar)>,
+    /// If there are any, the widths to try in place of the usual types.
+    further: &'static [u32],
     ops: Vec<Op>,
     /// Each set of operations that a pattern matches.
     pub sets: Vec<Vec<Op>>,
@@ -63,6 +71,12 @@ impl Vocabulary {
         words
     }
 
+    /// The same at other widths, unless the rule accesses memory, which has few types.
+    pub fn with_further(&self, further: &'static [u32]) -> Option<Vocabulary> {
+        let accesses = self.has_variables || self.ops.iter().any(|op| op.effects().intersects(Effects::MEMORY));
+        (!accesses).then(|| Vocabulary { further, ..self.clone() })
+    }
+
     fn named(&mut self, constructor: Builtin, number: u32) {
         match constructor {
             Builtin::Int if (1..=limits::INT_BITS).contains(&number) => self.scalars.push(Scalar::Int(number)),
@@ -82,6 +96,11 @@ impl Vocabulary {
             PatternKind::Constructor(constructor, parts) => {
                 if let PatternKind::Literal(Literal::Integer(number)) = &parts[0].kind {
                     self.named(*constructor, number.try_into().unwrap_or(0));
+                    if let (Builtin::Array, Ok(length @ 1..=LONGEST_ARRAY)) = (constructor, number.try_into())
+                        && let PatternKind::Literal(Literal::Type(element)) = parts[1].kind
+                    {
+                        self.arrays.push((length, element));
+                    }
                 }
             }
             PatternKind::Operation(operation) => {
@@ -192,6 +211,9 @@ impl Vocabulary {
         } else if !accesses.is_empty() {
             let stack = if has_pointers { stack } else { Pointer(0) };
             return [scalars(&[Int(32), Pointer(0), stack]), vec![(Some(4), FLOAT)]].concat();
+        } else if !self.further.is_empty() {
+            let widths = self.further.iter().chain(&[1, 8, 32, 64]).copied().map(Int);
+            return scalars(&Vec::from_iter(widths.chain([FLOAT, Pointer(0)])));
         }
         let mut all = scalars(&[&WIDTHS.map(Int)[..], &Format::ALL.map(Scalar::Float), &[Pointer(0), stack]].concat());
         let (counts, lanes): (&[u32], &[Scalar]) = match self.mixes_lanes {
@@ -226,8 +248,8 @@ impl Universe {
             let element = types.scalar(element);
             types.intern(TypeData::Array(length, element))
         };
-        let objects =
-            [(4, Int(8)), (3, Int(16)), (5, Int(16)), (3, FLOAT), (2, Int(64)), (2, stack)].map(&mut array).into();
+        let usual = [(4, Int(8)), (3, Int(16)), (5, Int(16)), (3, FLOAT), (2, Int(64)), (2, stack)];
+        let objects = distinct(usual.iter().chain(&words.arrays).copied().map(&mut array));
         elements.push(array((3, Int(32))));
         let mut record = |fields: [Scalar; 2]| {
             let fields = fields.map(|field| types.scalar(field)).into();

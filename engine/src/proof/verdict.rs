@@ -5,9 +5,9 @@ use super::attempt::{Attempt, Plan, Setting, Stop, Trail};
 use super::obligation::{Finding, Obligation};
 use super::report::{Counterexample, Report};
 use super::run::Run;
-use super::search::Search;
+use super::search::{Patience, Search};
 use super::smt::Solver;
-use super::universe::{Universe, Vocabulary};
+use super::universe::{FURTHER_WIDTHS, Universe, Vocabulary};
 use crate::ir::Types;
 use patc_dsl::builtins::Builtin;
 use patc_dsl::load::Sources;
@@ -18,9 +18,9 @@ use rayon::prelude::*;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// The steps of evaluation that finding a rule's cases may take, in all and in one run. A trusted rule gets fewer.
+/// The steps of evaluation that finding a rule's cases may take, in all and in one run; then, in a brief search.
 const STEPS: [usize; 2] = [20_000_000, 200_000];
-const STEPS_IF_TRUSTED: [usize; 2] = [60_000, 6_000];
+const STEPS_IF_BRIEF: [usize; 2] = [60_000, 6_000];
 /// A rule that cannot be proved is only searched for a counterexample: in this many places, this far in each.
 const SAMPLES: u64 = 30;
 const STEPS_IN_A_SAMPLE: usize = 6_000;
@@ -127,7 +127,7 @@ fn only_annotates(program: &Program, arm: &Arm) -> bool {
 impl Prover<'_> {
     pub fn verdict(&self, rule: &Rule) -> Verdict {
         let words = Vocabulary::of(self.program, rule);
-        let [all_steps, most_steps] = if rule.trusted.is_some() { STEPS_IF_TRUSTED } else { STEPS };
+        let [all_steps, most_steps] = if rule.trusted.is_some() { STEPS_IF_BRIEF } else { STEPS };
         let setting = Setting { rule, defs: &self.program.defs, words: &words, machine: self.machine, most_steps };
         let Exploration { cases, mut lacking } = self.cases(setting, all_steps);
         if only_annotates(self.program, &rule.arm) {
@@ -138,7 +138,8 @@ impl Prover<'_> {
                 Verdict::Unknown(vec![NEVER_FIRES.to_owned()])
             };
         }
-        let findings = self.decide(setting, &cases, self.search(!lacking.is_empty() || rule.trusted.is_some()));
+        let patience = if lacking.is_empty() && rule.trusted.is_none() { Patience::Full } else { Patience::Brief };
+        let findings = self.decide(setting, &cases, self.search(patience));
         let labels = |wanted: fn(&Option<Finding>) -> bool| {
             cases.iter().zip(&findings).filter(move |it| wanted(it.1)).map(|it| &it.0.label)
         };
@@ -152,6 +153,9 @@ impl Prover<'_> {
                 Some(Finding::Unmodelled(what)) if !lacking.contains(what) => lacking.push(what.clone()),
                 _ => {}
             }
+        }
+        if let Some(counterexample) = FURTHER_WIDTHS.iter().find_map(|widths| self.refute_at(widths, setting)) {
+            return Verdict::Refuted(counterexample);
         }
         let open: Vec<&Label> = labels(|finding| !matches!(finding, Some(Finding::Holds))).collect();
         let held =
@@ -174,8 +178,22 @@ impl Prover<'_> {
         }
     }
 
-    fn search(&self, is_brief: bool) -> Search<'_> {
-        Search { solver: self.solver, repeatable: false, is_brief }
+    /// Looks briefly for a counterexample at widths that the proof leaves out.
+    fn refute_at(&self, widths: &'static [u32], setting: Setting) -> Option<Counterexample> {
+        let [all_steps, most_steps] = STEPS_IF_BRIEF;
+        let setting = Setting { words: &setting.words.with_further(widths)?, most_steps, ..setting };
+        let mut found = Exploration::default();
+        self.explore(setting, Trail::default(), &mut found, |steps, _| steps < all_steps);
+        let mut cases = found.cases;
+        cases.retain(|case| widths.iter().any(|&width| case.label.scalars.contains(&Scalar::Int(width))));
+        cases.sort_by_key(|case| case.size);
+        let findings = self.decide(setting, &cases, self.search(Patience::Once));
+        let mut wrong = cases.iter().zip(findings).filter(|it| matches!(it.1, Some(Finding::Wrong(_))));
+        wrong.find_map(|(case, _)| self.counterexample(setting, case))
+    }
+
+    fn search(&self, patience: Patience) -> Search<'_> {
+        Search { solver: self.solver, repeatable: false, patience }
     }
 
     /// Follows ways of matching from `trail` on, and says whether it came to the last.
@@ -189,7 +207,7 @@ impl Prover<'_> {
         let mut universe = Universe::new(setting.words, self.machine);
         let mut steps = 0;
         loop {
-            let mut attempt = Attempt::new(setting, &mut universe, &mut trail, Some(self.search(true)));
+            let mut attempt = Attempt::new(setting, &mut universe, &mut trail, Some(self.search(Patience::Brief)));
             let outcome = attempt.run().map(|plan| Case::measure(&attempt, &plan));
             steps += attempt.steps;
             match outcome {
@@ -266,14 +284,14 @@ impl Prover<'_> {
 
     fn counterexample(&self, setting: Setting, case: &Case) -> Option<Counterexample> {
         self.with_case(setting, case, |attempt, run, obligation| {
-            let search = Search { repeatable: true, ..self.search(false) };
+            let search = Search { repeatable: true, ..self.search(Patience::Full) };
             let Finding::Wrong(model) = obligation.decide(search) else { return None };
             Some(Report::write(attempt, run, obligation, &model, self.sources))
         })?
     }
 
     fn may_fire(&self, setting: Setting, case: &Case) -> Option<bool> {
-        self.with_case(setting, case, |_, _, obligation| obligation.may_fire(self.search(false)))?
+        self.with_case(setting, case, |_, _, obligation| obligation.may_fire(self.search(Patience::Full)))?
     }
 
     /// Labels of cases whose guards can hold: enough to name every type of such a case.

@@ -27,6 +27,8 @@ rule refuted_by_what_a_guard_saw { and(x: i8, 1) if x is shl(_, 1) || x is lshr(
 rule proved_by_what_a_guard_saw { and(x: i8, 1) if x is shl(_, 1) || x is mul(_, 6) => 0 }
 
 // A width that only the rule names, and one that only a wide type reaches.
+rule refuted_past_64_bits { lshr(x, const c) if unsigned(c) >= 64 => 0 }
+rule refuted_between_the_widths { and(x, 0xffff) if width(x) < 32 => x }
 rule refuted_at_an_odd_width { add(x: i24, 1) => x }
 rule refuted_at_a_guarded_width { add(x, 1) if width(x) == 13 => x }
 rule refuted_only_when_wide { add(x, 0) => if width(x) > 64 then 0 else x }
