@@ -133,6 +133,8 @@ fn parameters_choose_rules_and_promises() {
     assert_eq!(fired("patc<rules=double.pat;rules=hint.pat>", ""), "unroll_every_loop shift_to_sum");
     assert_eq!(fired("patc<rules=double.pat;rules=hint.pat;hints>", ""), "unroll_every_loop");
     assert_eq!(fired("patc<rules=double.pat;rules=hint.pat;no-hints>", ""), "shift_to_sum");
+    let among_function_passes = "instsimplify,patc<rules=hint.pat;hints>,patc<rules=double.pat>";
+    assert_eq!(fired(among_function_passes, ""), "unroll_every_loop shift_to_sum");
     assert_eq!(fired("patc<rules=double.pat;disable=shift_to_sum>", ""), "");
     assert_eq!(fired("patc<rules=double.pat;assume=products>", ""), "shift_to_product");
     assert_eq!(fired("patc", " -patc-rules=double.pat -patc-assume=products"), "shift_to_product");

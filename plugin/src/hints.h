@@ -23,13 +23,13 @@ template <typename Visit> void for_each_request(Function &function, Visit visit)
       }
 }
 
-/// The hints that a module had before any rule ran.
+/// The hints that functions had before any rule ran.
 class UsersHints {
   DenseSet<std::pair<Instruction *, MDString *>> hints;
 
 public:
-  explicit UsersHints(Module &module) {
-    for (Function &function : module)
+  template <typename Functions> explicit UsersHints(Functions &&functions) {
+    for (Function &function : functions)
       for_each_request(function, [&](Instruction *latch, MDNode *, unsigned, MDString *name) {
         hints.insert({latch, name});
       });

@@ -6,6 +6,8 @@ use crate::{Plugin, Stage};
 use patc::with_large_stack;
 use patc_targets::inkwell::llvm_sys::prelude::{LLVMModuleRef, LLVMValueRef};
 use patc_targets::inkwell::module::Module;
+use patc_targets::inkwell::values::FunctionValue;
+use patc_targets::{Definition, definitions};
 use std::ffi::{c_char, c_void};
 use std::mem::ManuallyDrop;
 
@@ -27,9 +29,13 @@ impl From<&str> for Text {
 #[derive(Clone, Copy)]
 struct Host(*mut c_void);
 
-/// The module of that run.
-#[repr(transparent)]
-struct Lent(LLVMModuleRef);
+/// What that run rewrites.
+#[repr(C)]
+struct Lent {
+    module: LLVMModuleRef,
+    /// Null for all of them.
+    function: LLVMValueRef,
+}
 
 // SAFETY: the compiler's thread waits while another uses it, and rewrites are reported from one thread.
 unsafe impl Sync for Host {}
@@ -103,16 +109,19 @@ unsafe extern "C" fn patc_plugin_load(parameters: *const Text, count: usize, hos
 /// False once an error is reported. A function in which a rule fired may then be invalid.
 ///
 /// # Safety
-/// `module` is live, and nothing else uses its context meanwhile.
+/// What is lent is live, and nothing else uses its context meanwhile.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn patc_plugin_run(plugin: &Plugin, hints: bool, others: bool, module: Lent, host: Host) -> bool {
-    let (lent, shared) = (&module, &host);
+unsafe extern "C" fn patc_plugin_run(plugin: &Plugin, hints: bool, others: bool, lent: &Lent, host: Host) -> bool {
+    let shared = &host;
     let run = move || {
         // SAFETY: the module is live, and is not dropped here.
-        let module = ManuallyDrop::new(unsafe { Module::new(lent.0) });
+        let module = ManuallyDrop::new(unsafe { Module::new(lent.module) });
+        // SAFETY: it is a live function, unless it is null.
+        let only = (!lent.function.is_null()).then(|| unsafe { FunctionValue::new(lent.function) });
+        let functions = only.map_or_else(|| definitions(&module), |only| Vec::from_iter(only.and_then(Definition::of)));
         // SAFETY: the name is the plugin's, and the instruction has not been edited yet.
         let fired = |rule: &str, at| unsafe { patc_host_fired(*shared, rule.into(), at) };
-        Ok(((), plugin.run(Stage { hints, others }, &module, fired)?))
+        Ok(((), plugin.run(Stage { hints, others }, &module, functions, fired)?))
     };
     host.attempt(run).is_some()
 }

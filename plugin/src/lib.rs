@@ -8,6 +8,7 @@ use anyhow::bail;
 use patc::Loaded;
 use patc_dsl::builtins::Builtin;
 use patc_engine::rewrite::Options;
+use patc_targets::Definition;
 use patc_targets::inkwell::llvm_sys::prelude::LLVMValueRef;
 use patc_targets::inkwell::module::Module;
 use patc_targets::rewrite::{Job, rewrite};
@@ -63,6 +64,7 @@ impl Plugin {
         &'p self,
         stage: Stage,
         module: &Module,
+        functions: Vec<Definition>,
         fired: impl Fn(&'p str, LLVMValueRef) + Sync,
     ) -> anyhow::Result<String> {
         let is_due = self.sets_hint.iter().map(|&sets_hint| if sets_hint { stage.hints } else { stage.others });
@@ -72,7 +74,12 @@ impl Plugin {
         }
         let (rules, options) = (&self.loaded.rules, &Options { disabled, log: true, ..Options::default() });
         let observer = |rule: usize, at| fired(&rules.program.rules[rule].name, at);
-        let report = rewrite(module, None, &Job { rules, options, assumed: &self.assumed, observer: Some(&observer) })?;
+        let report = rewrite(
+            module,
+            functions,
+            None,
+            &Job { rules, options, assumed: &self.assumed, observer: Some(&observer) },
+        )?;
         Ok(self.loaded.judge(&report, false)?)
     }
 }

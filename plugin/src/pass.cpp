@@ -30,6 +30,11 @@ struct Host {
   MapVector<Function *, SmallSetVector<StringRef, 4>> fired;
 };
 
+struct Lent {
+  Module *module;
+  Function *function;
+};
+
 struct Plugin;
 
 } // namespace patc
@@ -38,7 +43,7 @@ using namespace patc;
 
 extern "C" {
 Plugin *patc_plugin_load(const Text *parameters, size_t count, Host *host);
-bool patc_plugin_run(const Plugin *plugin, bool hints, bool others, Module *module, Host *host);
+bool patc_plugin_run(const Plugin *plugin, bool hints, bool others, const Lent *lent, Host *host);
 void patc_plugin_free(Plugin *plugin);
 
 void patc_host_report(Host *host, bool is_error, Text message) {
@@ -130,15 +135,22 @@ struct PatcPass : PassInfoMixin<PatcPass> {
 
   static StringRef name() { return "patc"; }
 
-  PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
-    Host host{module, {}};
+  PreservedAnalyses run(Module &module, ModuleAnalysisManager &) { return rewrite({&module, nullptr}); }
+  PreservedAnalyses run(Function &function, FunctionAnalysisManager &) {
+    return rewrite({function.getParent(), &function});
+  }
+
+  PreservedAnalyses rewrite(Lent lent) {
+    Host host{*lent.module, {}};
     const Plugin *plugin = rules->get(host);
     if (!plugin)
       return PreservedAnalyses::all();
     std::optional<UsersHints> users_hints;
-    if (!others)
-      users_hints.emplace(module);
-    bool is_well = patc_plugin_run(plugin, hints, others, &module, &host) && verify_changes(host);
+    if (!others && lent.function)
+      users_hints.emplace(MutableArrayRef(*lent.function));
+    else if (!others)
+      users_hints.emplace(*lent.module);
+    bool is_well = patc_plugin_run(plugin, hints, others, &lent, &host) && verify_changes(host);
     for (Function *function : make_first_range(host.fired))
       if (!is_well && verifyFunction(*function))
         empty(*function);
@@ -157,7 +169,8 @@ struct PatcPass : PassInfoMixin<PatcPass> {
   }
 };
 
-bool parse_pass(StringRef name, ModulePassManager &passes, ArrayRef<PassBuilder::PipelineElement> inner) {
+template <typename PassManager>
+bool parse_pass(StringRef name, PassManager &passes, ArrayRef<PassBuilder::PipelineElement> inner) {
   if (!inner.empty() || !PassBuilder::checkParametrizedPassName(name, "patc"))
     return false;
   SmallVector<StringRef> words;
@@ -171,7 +184,9 @@ bool parse_pass(StringRef name, ModulePassManager &passes, ArrayRef<PassBuilder:
 } // namespace
 
 extern "C" void patc_host_register(PassBuilder &builder) {
-  builder.registerPipelineParsingCallback(parse_pass);
+  builder.registerPipelineParsingCallback(parse_pass<ModulePassManager>);
+  // After `instcombine,` a pipeline takes only function passes.
+  builder.registerPipelineParsingCallback(parse_pass<FunctionPassManager>);
   if (PassInstrumentationCallbacks *callbacks = builder.getPassInstrumentationCallbacks()) {
     callbacks->addClassToPassName(PatcPass::name(), "patc");
     // No extension point lies between the unroller and the pass that warns.

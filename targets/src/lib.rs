@@ -8,7 +8,7 @@ mod spirv;
 mod unit;
 
 pub use inkwell;
-pub use llvm::function::Site;
+pub use llvm::function::{Definition, Site, definitions};
 pub use llvm::worker;
 pub use spirv::binary::environment as spirv_environment;
 pub use unit::{Emit, Request, Unit};

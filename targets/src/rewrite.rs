@@ -1,11 +1,11 @@
-//! Applies rules to every function of a module.
+//! Applies rules to the functions of a module.
 //!
 //! Functions are mirrored and rewritten on all cores, which only reads the module. Their differences are then
 //! replayed on one thread in the module's order, so the output does not depend on the number of cores.
 
 use crate::amdgpu::{Amdgpu, Cpus};
 use crate::llvm::Handle;
-use crate::llvm::function::{Definition, Site, definitions};
+use crate::llvm::function::{Definition, Site};
 use crate::llvm::mirror::names::{self, Names};
 use crate::llvm::mirror::{Handles, Mirror};
 use crate::llvm::replay::Difference;
@@ -38,6 +38,7 @@ pub struct Job<'a> {
 
 #[derive(Default)]
 pub struct Report {
+    pub triple: String,
     /// Which `for` rules applied.
     pub family: Option<rules::Target>,
     /// How often each rule fired.
@@ -50,6 +51,8 @@ pub struct Report {
     pub fired_arms: BTreeSet<Span>,
     /// For [`Options::explain`]: each fire and the nearest misses, with the function's name.
     pub events: Vec<(String, Event)>,
+    /// For the same: each function that rules leave alone, and the attribute that says so.
+    pub skipped: Vec<(String, &'static str)>,
     pub(crate) changed: Vec<Definition>,
 }
 
@@ -150,10 +153,6 @@ impl Work<'_> {
         rewriter: &mut Rewriter,
         cpus: &Cpus,
     ) -> Option<Outcome> {
-        // In a `strictfp` function even a new `fadd` would be wrong.
-        if ["optnone", "strictfp"].iter().any(|attribute| definition.has_attribute(None, attribute)) {
-            return None;
-        }
         let (function, types, handles) = mirror.load(definition);
         let target: &dyn Target = match machine::family(&self.triple) {
             Some(rules::Target::Amdgpu) => &Amdgpu::new(definition, cpus),
@@ -180,9 +179,22 @@ impl Work<'_> {
     }
 }
 
-/// `cpu` is for the functions that name none.
-pub fn rewrite(module: &Module, cpu: Option<&str>, job: &Job) -> anyhow::Result<Report> {
-    let (functions, triple) = (definitions(module), module.get_triple().as_str().to_string_lossy().into_owned());
+/// The attribute that keeps rules out of a function. In a `strictfp` one even a new `fadd` would be wrong.
+fn barrier(function: Definition) -> Option<&'static str> {
+    ["optnone", "strictfp"].into_iter().find(|attribute| function.has_attribute(None, attribute))
+}
+
+/// Rewrites these functions of the module. `cpu` is for those that name none.
+pub fn rewrite(
+    module: &Module,
+    mut functions: Vec<Definition>,
+    cpu: Option<&str>,
+    job: &Job,
+) -> anyhow::Result<Report> {
+    let triple = module.get_triple().as_str().to_string_lossy().into_owned();
+    let explained = functions.iter().filter(|_| job.options.explain.is_some());
+    let skipped = explained.filter_map(|&function| Some((function.name(), barrier(function)?))).collect();
+    functions.retain(|&function| barrier(function).is_none());
     // A limit counts rewrites, and an explanation lists them, in the module's order.
     let wanted = if job.options.limit.is_some() || job.options.explain.is_some() {
         1
@@ -201,7 +213,7 @@ pub fn rewrite(module: &Module, cpu: Option<&str>, job: &Job) -> anyhow::Result<
             .collect::<anyhow::Result<Vec<_>>>()
     })?;
     let (family, fires) = (machine::family(&work.triple), vec![0; job.rules.program.rules.len()]);
-    let mut report = Report { family, fires, ..Report::default() };
+    let mut report = Report { triple: work.triple.clone(), family, fires, skipped, ..Report::default() };
     let mut outcomes = Vec::new();
     for (share, found) in shares {
         report.absorb(share);

@@ -53,6 +53,8 @@ pub struct Unit<'c> {
     unverified: Vec<Definition>,
     /// Whether the SPIR-V back end has prepared the module, and has yet to finish it.
     is_prepared: bool,
+    /// What to add if that fails for want of the rules that make access chains.
+    remedy: &'static str,
 }
 
 /// Whether the rules include those that legalise SPIR-V, which need the back end's steps around them.
@@ -71,7 +73,8 @@ impl<'c> Unit<'c> {
             parse(context, bytes, name, [request.triple.unwrap_or_default(), fallback], request.emit.is_code())?;
         let triple = module.get_triple().as_str().to_string_lossy().into_owned();
         request.cpu.map(|cpu| machine::check_cpu(&triple, cpu)).transpose()?;
-        Ok(Unit { module, triple, request, unverified: Vec::new(), is_prepared: false })
+        let remedy = "\nhelp: a shader needs the rules of `std.spirv`; add `-p std`";
+        Ok(Unit { module, triple, request, unverified: Vec::new(), is_prepared: false, remedy })
     }
 
     fn is_shader(&self) -> bool {
@@ -83,6 +86,8 @@ impl<'c> Unit<'c> {
             return self.apply_rules(job);
         }
         self.prepare()?;
+        self.remedy =
+            job.options.limit.map_or("", |_| "\nhelp: `--limit` may have stopped the rules that a shader needs");
         // With a limit, IR is wanted as the rules left it, legal or not.
         self.is_prepared = job.options.limit.is_none() || self.request.emit.is_code();
         spirv::with_narrow_offsets(edit::Module::new(&self.module), || self.legalise(job))
@@ -115,7 +120,7 @@ impl<'c> Unit<'c> {
 
     fn apply_rules(&mut self, job: &Job) -> anyhow::Result<Report> {
         stage("applying the rules");
-        let report = rewrite::rewrite(&self.module, self.request.cpu, job)?;
+        let report = rewrite::rewrite(&self.module, definitions(&self.module), self.request.cpu, job)?;
         self.unverified.extend(&report.changed);
         Ok(report)
     }
@@ -180,7 +185,8 @@ impl<'c> Unit<'c> {
         }
         if std::mem::take(&mut self.is_prepared) {
             stage("finishing the shader");
-            spirv::finish(edit::Module::new(&self.module), &|pipeline| self.run_pipeline(pipeline))?;
+            let finished = spirv::finish(edit::Module::new(&self.module), &|pipeline| self.run_pipeline(pipeline));
+            finished.map_err(|error| anyhow!("{error:#}{}", self.remedy))?;
         }
         stage("writing the output");
         let file_type = match self.request.emit {

@@ -6,7 +6,7 @@ use crate::analysis::Divergence;
 use crate::ir::Value;
 use patc_dsl::builtins::{Builtin, Sort};
 use patc_dsl::diagnostic::Span;
-use patc_dsl::rules::{Pattern, PatternKind};
+use patc_dsl::rules::{Pattern, PatternKind, Target};
 
 /// The most reasons that a miss keeps: the last ones, which decided it.
 const REASONS: usize = 4;
@@ -164,6 +164,9 @@ impl<'r> Attempt<'r, '_, '_> {
             return Some(format!("{subject} is uniform"));
         };
         let does = match divergence {
+            Divergence::Source if self.ir.target.family() != Some(Target::Amdgpu) => {
+                "is not known to be uniform on any target but AMDGPU".to_owned()
+            }
             Divergence::Source => "can differ from lane to lane".to_owned(),
             Divergence::Join(Some(condition)) => format!("merges the branch on {}", self.quote(condition)),
             Divergence::Join(None) => "merges a divergent branch".to_owned(),

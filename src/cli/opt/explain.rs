@@ -9,7 +9,13 @@ pub fn describe(loaded: &Loaded, report: &Report, explained: usize, colour: bool
     let rules = &loaded.rules.program.rules;
     let name = &rules[explained].name;
     if let Some(target) = rules[explained].target.filter(|&target| Some(target) != report.family) {
-        return format!("`{name}` is for {}, and this module's triple is not\n", target.name());
+        return match report.triple.as_str() {
+            "" => format!(
+                "`{name}` is for {}, and this module has no triple; give `--triple` or `--cpu`\n",
+                target.name()
+            ),
+            triple => format!("`{name}` is for {}, and this module is for {triple}\n", target.name()),
+        };
     }
     let lines =
         |mark: char, lines: &[String]| lines.iter().map(|line| format!("  {mark} {line}\n")).collect::<String>();
@@ -30,7 +36,16 @@ pub fn describe(loaded: &Loaded, report: &Report, explained: usize, colour: bool
         }
     };
     match report.events.as_slice() {
-        [] => format!("`{name}` did not fire: no instruction is of the operation at the root of its pattern\n"),
-        events => events.iter().map(words).collect(),
+        [] if report.skipped.is_empty() => {
+            format!("`{name}` did not fire: no instruction is of the operation at the root of its pattern\n")
+        }
+        events => events.iter().map(words).collect::<String>() + &skipped(report),
     }
+}
+
+fn skipped(report: &Report) -> String {
+    let [(function, attribute), others @ ..] = report.skipped.as_slice() else { return String::new() };
+    let others = if others.is_empty() { String::new() } else { format!(", nor in {} more", others.len()) };
+    let cause = if *attribute == "optnone" { "; clang adds that at -O0" } else { "" };
+    format!("no rule runs in `{function}`, which is `{attribute}`{others}{cause}\n")
 }

@@ -5,7 +5,7 @@ use inkwell::llvm_sys::LLVMAttributeFunctionIndex;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::LLVMValueRef;
 use inkwell::module::Module;
-use inkwell::values::AsValueRef;
+use inkwell::values::{AsValueRef, FunctionValue};
 use std::fmt;
 
 /// A function with a body.
@@ -13,11 +13,14 @@ use std::fmt;
 pub struct Definition(pub(super) Handle);
 
 pub fn definitions(module: &Module) -> Vec<Definition> {
-    let defined = module.get_functions().filter(|function| function.get_first_basic_block().is_some());
-    defined.map(|function| Definition(Handle(function.as_value_ref()))).collect()
+    module.get_functions().filter_map(Definition::of).collect()
 }
 
 impl Definition {
+    pub fn of(function: FunctionValue) -> Option<Definition> {
+        function.get_first_basic_block().map(|_| Definition(Handle(function.as_value_ref())))
+    }
+
     fn raw(self) -> LLVMValueRef {
         self.0.0
     }
