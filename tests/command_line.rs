@@ -53,6 +53,8 @@ fn the_extension_chooses_the_output() {
     let folder = folder();
     folder.expect(0, "for out in a.ll a.bc a.s a.o; do patc opt k.ll -p r.pat --cpu gfx942 -o $out || exit; done");
     assert!(folder.expect(0, "cat a.ll").contains(REWRITTEN));
+    assert!(folder.expect(0, "patc opt k.ll -p r.pat -S -o text.s && cat text.s").contains(REWRITTEN));
+    assert!(folder.expect(1, "patc opt kernel.cl").contains("`clang-22 -emit-llvm`"));
     assert!(folder.expect(0, "llvm-dis-22 a.bc -o -").contains(REWRITTEN));
     assert!(folder.expect(0, "cat a.s").contains("global_store_dword"));
     assert!(
@@ -148,7 +150,7 @@ fn a_test_is_blessed_then_passes_then_fails() {
         ("t/helper.pat", ""),
     ]);
     assert!(folder.expect(1, "patc test t").contains("`--bless` writes one"));
-    folder.expect(0, "patc test t --bless");
+    assert!(folder.expect(0, "patc test t --bless").contains("wrote t/a.expected\n"));
     assert_eq!(
         folder.expect(0, "patc test --coverage"),
         "never fired: a.pat:3: the rule `idle`\n1 of 2 rules and arms fired\n1 passed, 0 failed\n"
@@ -156,6 +158,8 @@ fn a_test_is_blessed_then_passes_then_fails() {
     folder.write("t/a.pat", "rule add_zero { add(_, 0) => 7 }");
     let said = folder.expect(1, "patc test t/a.pat");
     assert!(said.contains("+  store i32 7,") && said.ends_with("0 passed, 1 failed\n"), "{said}");
+    folder.write("t/a.pat", "rule broken {");
+    assert!(folder.expect(0, "patc test t/a.pat --bless").contains("wrote t/a.expected, which expects a failure"));
 }
 
 #[test]

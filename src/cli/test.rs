@@ -1,5 +1,5 @@
 use super::diff::difference;
-use super::{Outcome, coverage, print};
+use super::{Outcome, coverage, print, say};
 use crate::files;
 use anyhow::{Context, ensure};
 use rayon::prelude::*;
@@ -86,7 +86,10 @@ impl Test {
         if expected.as_ref().is_ok_and(|expected| expected.lines().eq(output.lines())) {
             return Ok(());
         } else if bless {
-            return files::write(&path, output.as_bytes());
+            files::write(&path, output.as_bytes())?;
+            let failure = output.lines().last().filter(|line| line.starts_with("exit status: "));
+            say(&format!("wrote {}{}\n", path.display(), failure.map_or("", |_| ", which expects a failure")));
+            return Ok(());
         }
         let expected = expected.context("it has no expectation; `--bless` writes one")?.replace("\r\n", "\n");
         anyhow::bail!("the output differs\n{}", difference(&expected, &output, ["expected", "actual"]))

@@ -28,6 +28,9 @@ pub struct Args {
     /// What to write [default: by OUT's extension, else `llvm`]
     #[arg(long)]
     emit: Option<Form>,
+    /// The same as `--emit llvm`, as in `opt -S`
+    #[arg(short = 'S', conflicts_with = "emit")]
+    text: bool,
     /// The target triple, in place of the module's; also `-mtriple`
     #[arg(long, alias = "mtriple")]
     triple: Option<String>,
@@ -49,7 +52,7 @@ pub struct Args {
     /// Check a SPIR-V binary with the `spirv-val` on the path before writing it
     #[arg(long)]
     validate: bool,
-    /// Show how often each rule fired
+    /// Show how often each rule fired; with AMDGPU code, also what each kernel costs without and with the rules
     #[arg(long)]
     stats: bool,
     /// Show where a rule fired, and why it did not where it came nearest
@@ -77,7 +80,10 @@ enum Form {
 
 impl Args {
     fn emit(&self) -> Emit {
-        match (self.emit, self.output.extension().and_then(|extension| extension.to_str())) {
+        match (
+            self.emit.or(self.text.then_some(Form::Llvm)),
+            self.output.extension().and_then(|extension| extension.to_str()),
+        ) {
             (Some(Form::Bc), _) | (None, Some("bc")) => Emit::Bitcode,
             (Some(Form::Asm), _) | (None, Some("s" | "spvasm")) => Emit::Assembly,
             (Some(Form::Obj), _) | (None, Some("o" | "spv")) => Emit::Object,
@@ -159,6 +165,13 @@ pub fn run(args: &Args) -> Outcome {
     let is_binary = matches!(args.emit(), Emit::Bitcode | Emit::Object);
     if is_binary && !args.diff && files::is_standard(&args.output) && std::io::stdout().is_terminal() {
         anyhow::bail!("the output is binary; name a file with `-o`");
+    }
+    if args
+        .input
+        .extension()
+        .is_some_and(|it| ["c", "cl", "cpp", "cu", "hip", "hlsl"].iter().any(|source| it == *source))
+    {
+        anyhow::bail!("patc reads LLVM IR; compile {} with `clang-22 -emit-llvm` first", args.input.display());
     }
     let loaded = args.timed("rules", || Loaded::for_running(&args.rules, colour()))?;
     let explain = loaded.select(args.explain.as_slice())?.iter().rposition(|&named| named);
