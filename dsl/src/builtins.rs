@@ -97,7 +97,7 @@ builtins! {
     Uniform uniform(x: Value) -> Condition "All active lanes are proven to agree on `x` where the root would use it.";
     Divergent divergent(x: Value) -> Condition "`!uniform(x)`.";
     AllLanesActive all_lanes_active() -> Condition "Every lane of the wave is proven to run the root together.";
-    OneUse one_use(x: Value) -> Condition "Exactly one operand refers to it. Debug uses do not count.";
+    OneUse one_use(x: Value) -> Condition "Exactly one operand refers to it. Debug uses do not count. A `freeze` must also be in the root's loop.";
     AllowedUlps allowed_ulps(x: Value) -> Number "The error that `!fpmath` allows an instruction, in whole units in the last place; 0 with none.";
 
     UnderlyingObject underlying_object(p: Pointer) -> Value "The one object that `p` points into, through GEPs, casts, phis and selects.";

@@ -76,7 +76,7 @@ impl<'r> Attempt<'r, '_, '_> {
                 Thing::Truth(self.ir.is_uniform(value, block) == (builtin == Builtin::Uniform))
             }
             Builtin::AllLanesActive => Thing::Truth(self.ir.all_lanes_active(self.root_block()?)),
-            Builtin::OneUse => Thing::Truth(self.ir.function.use_count(first.value()?) == 1),
+            Builtin::OneUse => Thing::Truth(self.has_one_use(first.value()?)?),
             Builtin::AllowedUlps => number(self.ir.annotations.allowed_ulps(first.value()?)),
 
             Builtin::UnderlyingObject => {
@@ -126,6 +126,16 @@ impl<'r> Attempt<'r, '_, '_> {
 
     fn root_block(&self) -> Tried<Block> {
         self.ir.function.block(self.root).or_abandon("the root is no instruction")
+    }
+
+    /// A rule may choose the value of a `freeze` that only it sees, but not anew in each round of a loop.
+    fn has_one_use(&self, value: Value) -> Tried<bool> {
+        let is_alone = self.ir.function.use_count(value) == 1;
+        let frozen_in = self.ir.function.block(value).filter(|_| is_alone && self.node(value).op == Op::FREEZE);
+        let Some(frozen_in) = frozen_in else { return Ok(is_alone) };
+        let (here, loops) = (self.root_block()?, self.ir.loops());
+        Ok(frozen_in == here
+            || !loops.irreducible && loops.innermost(here).is_none_or(|it| loops.contains(it, frozen_in)))
     }
 
     fn type_of(&self, thing: &Thing<'r>) -> Tried<Type> {

@@ -2,7 +2,7 @@
 
 use super::{Attempt, OrAbandon, Tried};
 use crate::ir::{Node, Type, Value};
-use crate::semantics::{self, Bits, Concrete, Lane, Operation, is_nan, is_subnormal, mask};
+use crate::semantics::{self, Bits, Concrete, Lane, Operation, is_left_to_the_machine, mask};
 use dashu_int::UBig;
 use patc_dsl::ops::{Op, Traits};
 use smallvec::SmallVec;
@@ -77,15 +77,8 @@ impl Attempt<'_, '_, '_> {
         let Some(outcome) = semantics::apply(operation, &lanes) else { return Ok(None) };
         (!outcome.undefined.holds()).or_abandon("a constant division is undefined")?;
         (!outcome.lane.poison.holds()).or_abandon(TO_POISON)?;
-        // The machine chooses a NaN's bits, and may flush subnormals, so those are left to it.
         let result = outcome.lane.bits;
-        let odd_result =
-            types.format(node.ty).is_some_and(|f| is_nan(f, &result).or(&is_subnormal(f, &result)).holds());
-        let subnormal = |(operand, lane): (&Value, &Lane<Concrete>)| {
-            types.format(ty(operand)).is_some_and(|format| is_subnormal(format, &lane.bits).holds())
-        };
-        let moves_bits = matches!(node.op, Op::SELECT | Op::FNEG | Op::FABS | Op::COPYSIGN);
-        Ok((moves_bits || !odd_result && !operands.iter().zip(&lanes).any(subnormal)).then_some(result.value))
+        Ok((!is_left_to_the_machine(operation, &lanes, &result).holds()).then_some(result.value))
     }
 
     fn move_lanes(&mut self, node: &Node, operands: &[Value]) -> Option<Value> {

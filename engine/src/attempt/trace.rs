@@ -133,6 +133,9 @@ impl<'r> Attempt<'r, '_, '_> {
         Some(match (builtin, answer, fact) {
             (_, Err(Stop::Abandon(why)), _) => format!("for {subject}: {why}").replace("for : ", ""),
             (Builtin::Uniform | Builtin::Divergent, ..) => self.uniformity(value?)?,
+            (Builtin::OneUse, Ok(Thing::Truth(false)), _) if self.ir.function.use_count(value?) == 1 => {
+                format!("{subject} is frozen once, and used in each round of a loop")
+            }
             (Builtin::OneUse, ..) => {
                 format!("{subject} has {}", plural(self.ir.function.use_count(value?), "use", "uses"))
             }

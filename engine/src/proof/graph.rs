@@ -140,6 +140,17 @@ impl Graph {
         if let Form::Instruction(instruction) = self.form(value) { Some(instruction) } else { None }
     }
 
+    /// Whether `op` made a value, or may yet turn out to have.
+    pub fn may_be(&self, value: Value, op: Op) -> bool {
+        match self.form(value) {
+            Form::Input(excluded) => !(excluded.contains(&op) || excluded.contains(&Op::OPAQUE) && is_instruction(op)),
+            Form::Constant(_) => op == Op::CONSTANT,
+            Form::Lanes(_) => op == Op::LANES,
+            Form::Special(own) | Form::Instruction(Instruction { op: own, .. }) => *own == op,
+            Form::Address(_) | Form::Same(_) => true,
+        }
+    }
+
     pub fn is_new(&self, value: Value) -> bool {
         self.instruction(value).is_some_and(Instruction::is_new)
     }
@@ -169,6 +180,10 @@ impl Graph {
         roots.into_iter().for_each(|root| visit(self, root, &mut order));
         order
     }
+}
+
+pub fn is_instruction(op: Op) -> bool {
+    !matches!(op, Op::CONSTANT | Op::POISON | Op::NULL | Op::LANES)
 }
 
 /// A lane that is not poison.

@@ -39,7 +39,8 @@ pub struct Cpu {
 
 /// What a proof needs to know of the machines that rules are for.
 pub trait Machine: Sync {
-    fn pointer_bits(&self, space: u32) -> u32;
+    /// `None` if a pointer there is more than an address.
+    fn pointer_bits(&self, space: u32) -> Option<u32>;
 
     /// The address space of an alloca.
     fn stack_space(&self) -> u32;

@@ -1,7 +1,7 @@
 //! What must be shown of one case: wherever the rule fires, its result refines the source.
 
 use super::attempt::Attempt;
-use super::graph::{Origin, Value, refines};
+use super::graph::{Graph, Origin, Value, refines};
 use super::outline::without;
 use super::run::Run;
 use super::search::{Found, Patience, Search, evaluate, guess};
@@ -9,7 +9,7 @@ use super::term::{self, Assignment, FALSE, TRUE, Term};
 use crate::semantics::Bits;
 use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::Op;
-use patc_dsl::rules::Target;
+use patc_dsl::rules::{Outcome, Target};
 
 /// The fast-math flags that allow another value, without saying which.
 const LICENCES: [Flags; 4] = [Flags::REASSOC, Flags::ARCP, Flags::CONTRACT, Flags::AFN];
@@ -65,6 +65,26 @@ fn has_wrong_operand(run: &mut Run, built: &[Value]) -> Option<Term> {
     Some(wrong)
 }
 
+/// Where one of [`LICENCES`] is.
+#[derive(Clone, Copy)]
+struct Licence {
+    in_source: Term,
+    in_result: Term,
+    is_gained: Term,
+}
+
+/// A new instruction may take the flag from the source's instructions of its operation, or from any if there is none.
+fn licence(graph: &Graph, source: &[Value], built: &[Value], flag: Flags) -> Licence {
+    let [source, built] =
+        [source, built].map(|side| Vec::from_iter(side.iter().filter_map(|&it| graph.instruction(it))));
+    let [in_source, in_result] = [&source, &built].map(|side| term::any(side.iter().map(|it| it.flags.has(flag))));
+    let gained = built.iter().map(|new| {
+        let alike = source.iter().filter(|old| old.op == new.op).map(|old| old.flags.has(flag));
+        new.flags.has(flag) & !alike.reduce(|a, b| a | b).unwrap_or(in_source)
+    });
+    Licence { in_source, in_result, is_gained: term::any(gained) }
+}
+
 impl Obligation {
     pub fn new(attempt: &Attempt, run: &mut Run) -> Obligation {
         let (graph, plan) = (run.graph, run.plan);
@@ -75,10 +95,11 @@ impl Obligation {
         let old = run.compared(plan.root);
         let new = plan.replacement.map_or(Vec::new(), |value| run.compared(value));
         let pairs = || old.iter().zip(&new);
-        let has = |side: &[Value], flag| {
-            term::any(side.iter().filter_map(|&it| Some(graph.instruction(it)?.flags.has(flag))))
-        };
-        let licences = LICENCES.map(|flag| [has(&source, flag), has(&built, flag)]);
+        let licences = LICENCES.map(|flag| licence(graph, &source, &built, flag));
+        let changes_memory = if plan.removes_root { run.changes_memory(&built) } else { FALSE };
+        if plan.promoted.is_none() && matches!(attempt.setting.rule.arm.result, Outcome::EachUse(_)) {
+            run.approximate(changes_memory, "what the other uses can see of memory".to_owned());
+        }
         let faults = vec![
             ("the result has undefined behaviour and the source has none", undefined),
             (
@@ -89,14 +110,11 @@ impl Obligation {
                 "the result has another value",
                 term::any(pairs().map(|(old, new)| !old.poison & !old.bits.equals(&new.bits))),
             ),
-            (
-                "the result has another effect on memory",
-                if plan.removes_root { run.changes_memory(&built) } else { FALSE },
-            ),
-            ("the result has a fast-math flag that the source lacks", term::any(licences.map(|[old, new]| !old & new))),
+            ("the result has another effect on memory", changes_memory),
+            ("the result has a fast-math flag that the source lacks", term::any(licences.map(|it| it.is_gained))),
         ];
         run.approximate(
-            term::any(licences.map(|it| it[0])),
+            term::any(licences.map(|it| it.in_source)),
             "the values that `reassoc`, `arcp`, `contract` and `afn` allow".to_owned(),
         );
 
@@ -119,7 +137,7 @@ impl Obligation {
 
         // A flag that only the source's own poison or choices depend on is at its worst when absent.
         let mut needed: Vec<Term> = new.iter().flat_map(|lane| [lane.bits, lane.poison]).collect();
-        needed.extend([fires, undefined, faults[3].1].into_iter().chain(licences.map(|it| it[1])));
+        needed.extend([fires, undefined, faults[3].1].into_iter().chain(licences.map(|it| it.in_result)));
         let needed = term::variables(&needed);
         let instructions = || source.iter().filter_map(|&value| graph.instruction(value));
         let freezes = instructions().any(|instruction| instruction.op == Op::FREEZE);
@@ -245,6 +263,10 @@ impl Obligation {
                     .unwrap_or(value)
             };
             let uniform = |_, choice: Term| choice.like(if round % 2 == 0 { 0 } else { u128::MAX });
+            if round == 0 {
+                // An `fneg` may lie between a choice and the result.
+                tried = tried & with(&|index, choice| like_result(index, choice) ^ choice.sign_bit());
+            }
             tried = tried & with(&|_, choice| evaluate(choice, &saving)) & with(&generalised) & with(&uniform);
         }
         Found::Unknown

@@ -1,11 +1,12 @@
 //! A counterexample, for a person to read and for LLVM's tools to run.
 
 use super::attempt::{Attempt, Claim, Thing};
-use super::graph::{Form, Instruction, Value};
+use super::graph::{Form, Instruction, Value, refines};
 use super::obligation::Obligation;
 use super::run::{Run, address, tag};
 use super::search::evaluate;
 use super::term::{self, Assignment, TRUE, Term};
+use super::universe::distinct;
 use crate::ir::{Type, TypeData, Types};
 use crate::semantics::{Bits, Concrete, Lane, as_double, is_nan};
 use patc_dsl::builtins::Builtin;
@@ -93,9 +94,37 @@ impl<'a, 'b> Report<'a, 'b> {
             "result: {}",
             report.side(plan.replacement.or(plan.assigned), &plan.values().collect::<Vec<_>>())
         ));
+        lines.extend(report.differing_byte());
         lines.insert(0, fault.map_or("the result is not one that the source may give", |fault| fault.0).to_owned());
         let comments: String = lines.iter().map(|line| format!("; {line}\n")).collect();
-        Counterexample { module: format!("{comments}\n{}\n{}", report.function("src"), report.function("tgt")), lines }
+        let layout = report.layout();
+        Counterexample {
+            module: format!("{comments}\n{layout}{}\n{}", report.function("src"), report.function("tgt")),
+            lines,
+        }
+    }
+
+    fn differing_byte(&self) -> Option<String> {
+        let (pointer, bytes) =
+            self.run.memory.compared.iter().find(|(_, [old, new])| !self.holds(refines(*old, *new)))?;
+        let [old, new] = bytes.map(|byte| match self.holds(byte.poison) {
+            true => "poison".to_owned(),
+            false => self.number(byte.bits.extract(0, 8), false),
+        });
+        let at = evaluate(address(*pointer), self.model).known()?;
+        Some(format!("the byte at {at:#x}: {old} after the source, {new} after the result"))
+    }
+
+    /// LLVM would take every pointer to have 64 bits.
+    fn layout(&self) -> String {
+        let (graph, types) = (self.run.graph, self.run.types);
+        let spaces =
+            graph.values().filter_map(|value| match (types.lane(graph.ty(value))?, types.width(graph.ty(value))?) {
+                (Scalar::Pointer(space), bits) if bits != 64 => Some(format!("p{space}:{bits}:{bits}")),
+                _ => None,
+            });
+        let spaces = distinct(spaces).join("-");
+        if spaces.is_empty() { spaces } else { format!("target datalayout = \"{spaces}\"\n\n") }
     }
 
     fn holds(&self, condition: Term) -> bool {
@@ -226,6 +255,7 @@ impl<'a, 'b> Report<'a, 'b> {
         let flags = instruction.flags.those(|present| self.holds(present));
         let mut words = if flags.contains(Flags::FAST) { vec!["fast".to_owned()] } else { flags.words() };
         words.retain(|word| word != "nusw" || !flags.contains(Flags::INBOUNDS));
+        words.sort_by_key(|word| word != "atomic");
         words.extend(instruction.predicate.map(|predicate| predicate.word().to_owned()));
         words
     }
@@ -307,13 +337,14 @@ impl<'a, 'b> Report<'a, 'b> {
             (0..operands.len()).map(|at| self.typed(operands[at], op == Op::SHUFFLEVECTOR && at == 2)).collect();
         let bare = list(operands.iter().skip(1).map(|&operand| self.operand(operand, false)));
         let held = instruction.held.map_or(String::new(), |held| spell(types, held));
-        let align = format!("align {}", instruction.alignment.unwrap_or(1));
+        let ordering = if instruction.flags.has(Flags::ATOMIC) == TRUE { " seq_cst" } else { "" };
+        let align = format!("{ordering}, align {}", instruction.alignment.unwrap_or(1));
         let rest = match op {
             _ if op.is_intrinsic() => return Some(format!("call{words} {ty} @{}({})", op.name(), list(all))),
             Op::ALLOCA => format!("{held}, addrspace({})", types.address_space(graph.ty(value)).unwrap_or(0)),
             Op::GETELEMENTPTR => format!("{held}, {}", list(all)),
-            Op::LOAD => format!("{ty}, {}, {align}", all[0]),
-            Op::STORE => format!("{}, {align}", list(all)),
+            Op::LOAD => format!("{ty}, {}{align}", all[0]),
+            Op::STORE => format!("{}{align}", list(all)),
             Op::ATOMICRMW | Op::CMPXCHG => format!("{}{}", list(all), " seq_cst".repeat(operands.len() - 1)),
             Op::FNEG | Op::FREEZE | Op::SELECT | Op::EXTRACTELEMENT | Op::INSERTELEMENT | Op::SHUFFLEVECTOR => {
                 list(all)

@@ -5,7 +5,7 @@ use crate::ir::{Layout, Measure, Natural, Type, TypeData, Types};
 use patc_dsl::builtins::Builtin;
 use patc_dsl::limits;
 use patc_dsl::ops::{Effects, Op};
-use patc_dsl::rules::{Expr, ExprKind, Literal, Outcome, Part, Pattern, PatternKind, Program, Rule};
+use patc_dsl::rules::{Expr, ExprKind, Literal, Outcome, Part, Pattern, PatternKind, Program, Rule, Slot};
 use patc_dsl::scalar::{Format, Scalar};
 use patc_dsl::signature::{Element, Lanes, Shape};
 use patc_dsl::syntax::Operator;
@@ -23,11 +23,13 @@ pub struct Vocabulary {
     scalars: Vec<Scalar>,
     /// Those that a pattern names.
     matched: Vec<Scalar>,
-    /// Those that a GEP is matched as stepping over.
+    /// Those that a GEP is matched as stepping over, or an alloca as holding.
     held: Vec<Scalar>,
     lanes: Vec<u32>,
     /// The arrays of scalars that a pattern spells out.
     arrays: Vec<(u64, Scalar)>,
+    /// Each name that stands for a width or a count of lanes, with the constructor that takes it.
+    sizes: Vec<(Slot, Builtin)>,
     /// If there are any, the widths to try in place of the usual types.
     further: &'static [u32],
     ops: Vec<Op>,
@@ -42,7 +44,11 @@ pub struct Vocabulary {
 
 pub fn can_mix_lanes(op: Op) -> bool {
     let moves = matches!(op, Op::EXTRACTELEMENT | Op::INSERTELEMENT | Op::SHUFFLEVECTOR | Op::BITCAST);
-    moves || op.name().contains(".vector.") || op.effects().intersects(Effects::MEMORY)
+    let is_vector =
+        |shape: &Shape| matches!(shape, Shape::Of(Lanes::Exactly(_) | Lanes::Variable { vector_only: true, .. }, _));
+    moves
+        || op.signature().operands.iter().any(|operand| is_vector(&operand.shape))
+        || op.effects().intersects(Effects::MEMORY)
 }
 
 impl Vocabulary {
@@ -77,6 +83,11 @@ impl Vocabulary {
         (!accesses).then(|| Vocabulary { further, ..self.clone() })
     }
 
+    /// Whether the rule, outside `each use`, can tell what number a pointer is.
+    pub fn reads_addresses(&self) -> bool {
+        !self.has_variables && self.ops.iter().any(|op| matches!(*op, Op::PTRTOINT | Op::PTRTOADDR | Op::ICMP))
+    }
+
     fn named(&mut self, constructor: Builtin, number: u32) {
         match constructor {
             Builtin::Int if (1..=limits::INT_BITS).contains(&number) => self.scalars.push(Scalar::Int(number)),
@@ -101,6 +112,8 @@ impl Vocabulary {
                     {
                         self.arrays.push((length, element));
                     }
+                } else if let PatternKind::Bind(slot) = parts[0].kind {
+                    self.sizes.push((slot, *constructor));
                 }
             }
             PatternKind::Operation(operation) => {
@@ -134,20 +147,23 @@ impl Vocabulary {
                 arguments.first().and_then(number).into_iter().for_each(|number| self.named(*builtin, number));
             }
             // A guard may single out a width or a count that is not on the list.
-            ExprKind::Operator(operator, pair) => {
-                let greater = matches!(operator, Operator::Greater | Operator::Less);
-                match (&pair[0].kind, number(&pair[1]), operator) {
-                    (ExprKind::Builtin(Builtin::Width, _), Some(n), Operator::Equal) => self.named(Builtin::Int, n),
-                    (ExprKind::Builtin(Builtin::Width, _), Some(64..), Operator::AtLeast)
-                    | (ExprKind::Builtin(Builtin::Width, _), Some(64..), Operator::Greater)
-                        if greater || number(&pair[1]) > Some(64) =>
-                    {
-                        self.named(Builtin::Int, limits::INT_BITS);
+            ExprKind::Operator(Operator::Equal, pair) => {
+                for (size, wanted) in [(&pair[0], &pair[1]), (&pair[1], &pair[0])] {
+                    let constructor = match size.kind {
+                        ExprKind::Builtin(Builtin::Width, _) => Some(Builtin::Int),
+                        ExprKind::Builtin(Builtin::Lanes, _) => Some(Builtin::Vector),
+                        ExprKind::Slot(slot) => self.sizes.iter().find(|it| it.0 == slot).map(|it| it.1),
+                        _ => None,
+                    };
+                    if let (Some(constructor), Some(wanted @ 2..)) = (constructor, number(wanted)) {
+                        self.named(constructor, wanted);
                     }
-                    (ExprKind::Builtin(Builtin::Lanes, _), Some(n @ 2..), Operator::Equal) => {
-                        self.named(Builtin::Vector, n)
-                    }
-                    _ => {}
+                }
+            }
+            ExprKind::Operator(operator, pair) if matches!(pair[0].kind, ExprKind::Builtin(Builtin::Width, _)) => {
+                if let (Operator::Greater, Some(64..)) | (Operator::AtLeast, Some(65..)) = (operator, number(&pair[1]))
+                {
+                    self.named(Builtin::Int, limits::INT_BITS);
                 }
             }
             _ => {}
@@ -161,7 +177,7 @@ struct Pointers(&'static dyn Machine);
 impl Measure for Pointers {
     fn measure(&self, types: &Types, data: &TypeData) -> Layout {
         let TypeData::Scalar(Scalar::Pointer(space)) = *data else { return Natural.measure(types, data) };
-        let bits = self.0.pointer_bits(space);
+        let bits = self.0.pointer_bits(space).unwrap_or(64);
         Layout { pointer_bits: (bits, bits), ..Natural.measure(types, &TypeData::Scalar(Scalar::Int(bits))) }
     }
 
@@ -242,6 +258,7 @@ impl Universe {
             words.matched.iter().copied().filter(|it| matches!(it, Int(2..=limits::INT_BITS))).collect();
         let indices = scalars(&[&[Int(4), Int(32), Int(64)], &named[..]].concat());
         let steps = scalars(&[&[Int(32), Int(64)], &named[..]].concat());
+        let held = scalars(&words.held);
         let mut elements = scalars(&[&[Int(8)], &words.held[..]].concat());
 
         let mut array = |(length, element)| {
@@ -249,7 +266,8 @@ impl Universe {
             types.intern(TypeData::Array(length, element))
         };
         let usual = [(4, Int(8)), (3, Int(16)), (5, Int(16)), (3, FLOAT), (2, Int(64)), (2, stack)];
-        let objects = distinct(usual.iter().chain(&words.arrays).copied().map(&mut array));
+        let arrays = Vec::from_iter(usual.iter().chain(&words.arrays).copied().map(&mut array));
+        let objects = distinct([arrays, held].concat());
         elements.push(array((3, Int(32))));
         let mut record = |fields: [Scalar; 2]| {
             let fields = fields.map(|field| types.scalar(field)).into();

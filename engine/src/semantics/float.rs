@@ -62,8 +62,23 @@ pub fn is_nan<B: Bits>(format: Format, bits: &B) -> B {
     infinity::<B>(format).binary(Binary::Below, &magnitude(bits))
 }
 
-pub fn is_subnormal<B: Bits>(format: Format, bits: &B) -> B {
+fn is_subnormal<B: Bits>(format: Format, bits: &B) -> B {
     bits.and(&infinity(format)).is(0).and(&magnitude(bits).is(0).not())
+}
+
+/// Whether an operation on constants is not to be folded. The machine chooses a NaN's bits, and may flush subnormals.
+pub fn is_left_to_the_machine<B: Bits>(operation: Operation, operands: &[Lane<B>], result: &B) -> B {
+    let mut is_left = B::truth(false);
+    if matches!(operation.op, Op::SELECT | Op::FNEG | Op::FABS | Op::COPYSIGN | Op::BITCAST) {
+        return is_left;
+    }
+    if let Scalar::Float(format) = operation.to {
+        is_left = is_nan(format, result).or(&is_subnormal(format, result));
+    }
+    if let Scalar::Float(format) = operation.from {
+        is_left = operands.iter().fold(is_left, |is_left, operand| is_left.or(&is_subnormal(format, &operand.bits)));
+    }
+    is_left
 }
 
 /// Makes the result poison where `nnan` or `ninf` is untrue of `bits`.

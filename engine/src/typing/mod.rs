@@ -173,6 +173,11 @@ pub fn is_valid(
         Op::STORE => types.size(ty(0)).is_some(),
         Op::BSWAP => types.width(result).is_some_and(|width| width % 16 == 0),
         Op::UCMP | Op::SCMP => types.width(result) >= Some(2),
+        _ if op.is_intrinsic() && op.name() == "llvm.ptrmask" => {
+            space(result).is_some()
+                && lanes(ty(1)) == lanes(result)
+                && types.width(ty(1)) == Some(types.index_width(result))
+        }
         _ => true,
     }
 }

@@ -29,6 +29,7 @@ rule proved_by_what_a_guard_saw { and(x: i8, 1) if x is shl(_, 1) || x is mul(_,
 // A width that only the rule names, and one that only a wide type reaches.
 rule refuted_past_64_bits { lshr(x, const c) if unsigned(c) >= 64 => 0 }
 rule refuted_between_the_widths { and(x, 0xffff) if width(x) < 32 => x }
+rule refuted_at_a_bound_width { add(x: int(N), 1) if N == 1 || 13 == N => xor(x, 1) }
 rule refuted_at_an_odd_width { add(x: i24, 1) => x }
 rule refuted_at_a_guarded_width { add(x, 1) if width(x) == 13 => x }
 rule refuted_only_when_wide { add(x, 0) => if width(x) > 64 then 0 else x }

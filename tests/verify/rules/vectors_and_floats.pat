@@ -30,3 +30,12 @@ rule refuted_lost_sign { fdiv(fneg(x: half), y) => fdiv(x, y) }
 rule refuted_minimum { select(fcmp[olt](a: half, b), a, b) => llvm.minnum(a, b) }
 rule unknown_reciprocal { fdiv[arcp](x: half, 3.0) => fmul(x, fdiv(1.0: type_of(x), 3.0)) }
 rule unknown_sine { llvm.sin(fneg(x: half)) => fneg(llvm.sin(x)) }
+
+rule proved_negated_product { fneg(fmul(x: half, y)) => fmul(fneg(x), y) }
+rule unknown_wrong_licence { fneg[afn](fdiv(a: half, b)) => fneg(fdiv[afn](a, b)) }
+rule refuted_unfolded_nan { fadd(x: half, const c) => if fmul(c, 2.0) is const _ then fadd(c, x) else x }
+rule unknown_wrong_first_lane { add(x: i8, c) if extractelement(c, 0) == 0 => x }
+rule unknown_wrong_format { llvm.fptosi.sat(bitcast(x: int(16)): half): i32 => llvm.fptosi.sat(bitcast(x): bfloat) }
+rule unknown_wrong_lanes {
+    select(icmp[eq](x: vector(4, i8), y), llvm.matrix.transpose(x, 2, 2), t @ llvm.matrix.transpose(y, 2, 2)) => t
+}

@@ -5,7 +5,7 @@ use crate::ir::{Type, TypeData};
 use crate::proof::graph::{Flagged, Form, Instruction, Origin, Value, defined};
 use crate::proof::number::Bounded;
 use crate::proof::term::{FALSE, TRUE, Term};
-use crate::semantics::{Bits, Lane, Operation, float_from_digits};
+use crate::semantics::{Bits, Lane, Operation, float_from_digits, is_left_to_the_machine};
 use crate::typing::{self, Instance, literals};
 use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::{Effects, Op};
@@ -20,6 +20,14 @@ pub enum Open<'r> {
     List(Vec<Thing<'r>>),
     /// With the flags that were written, which it must be able to have.
     Instruction(Instruction, Flags, Vec<Thing<'r>>),
+}
+
+pub struct Folded {
+    pub bits: Term,
+    /// It is neither poison nor undefined behaviour.
+    pub is_defined: Term,
+    /// The engine builds the instruction instead.
+    pub is_left: Term,
 }
 
 fn reads_signed(instruction: &Instruction) -> Term {
@@ -154,9 +162,13 @@ impl<'r> Attempt<'r, '_> {
             return Ok(Some(built.operands[0]));
         }
         let bits: Option<Vec<Term>> = built.operands.iter().map(|&operand| self.bits(operand)).collect();
-        if let Some((folds, bits)) = bits.and_then(|bits| self.fold(&built, ty, &bits)) {
-            self.require(folds)?;
-            return Ok(Some(self.new_constant(ty, bits)));
+        if let Some(folded) = bits.and_then(|bits| self.fold(&built, ty, &bits)) {
+            self.require(folded.is_defined)?;
+            if !self.decide(folded.is_left)? {
+                return Ok(Some(self.new_constant(ty, folded.bits)));
+            }
+        } else if op == Op::GETELEMENTPTR && *self.graph.form(built.operands[0]) == Form::Special(Op::NULL) {
+            return Err(Stop::Unmodelled("what a step from null may access".to_owned()));
         }
         let writes = built.effects().contains(Effects::WRITES);
         Ok(Some(if writes {
@@ -166,15 +178,16 @@ impl<'r> Attempt<'r, '_> {
         }))
     }
 
-    /// What an instruction on splats of these bits folds to, and whether that is neither poison nor undefined.
-    pub(super) fn fold(&self, built: &Instruction, ty: Type, bits: &[Term]) -> Option<(Term, Term)> {
+    /// What an instruction on splats of these bits folds to.
+    pub(super) fn fold(&self, built: &Instruction, ty: Type, bits: &[Term]) -> Option<Folded> {
         let types = &self.universe.types;
         let (from, to) = (types.lane(self.graph.ty(*built.operands.last()?))?, types.lane(ty)?);
         match (built.op, bits) {
-            (Op::FREEZE, &[bits]) => return Some((TRUE, bits)),
+            (Op::FREEZE, &[bits]) => return Some(Folded { bits, is_defined: TRUE, is_left: FALSE }),
             (Op::EXTRACTELEMENT, &[bits, index]) => {
                 let lanes = types.split(self.graph.ty(built.operands[0])).0?;
-                return Some((Bounded::of(index, false).less(&Bounded::exactly(lanes)), bits));
+                let is_defined = Bounded::of(index, false).less(&Bounded::exactly(lanes));
+                return Some(Folded { bits, is_defined, is_left: FALSE });
             }
             (Op::FREM, _) => return None,
             _ => {}
@@ -182,7 +195,8 @@ impl<'r> Attempt<'r, '_> {
         let operation = Operation { op: built.op, flags: Flags::empty(), predicate: built.predicate, from, to };
         let lanes: Vec<Lane<Term>> = bits.iter().copied().map(defined).collect();
         let outcome = built.flags.apply(operation, &lanes)?;
-        Some((!(outcome.lane.poison | outcome.undefined), outcome.lane.bits))
+        let (bits, is_defined) = (outcome.lane.bits, !(outcome.lane.poison | outcome.undefined));
+        Some(Folded { bits, is_defined, is_left: is_left_to_the_machine(operation, &lanes, &bits) })
     }
 
     /// The root with other operands. An open one takes the type of the one that it replaces.

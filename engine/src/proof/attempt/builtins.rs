@@ -211,7 +211,7 @@ impl<'r> Attempt<'r, '_> {
         };
         (found.op.is(Traits::ALIGNED) || matches!(found.op, Op::ALLOCA | Op::GLOBAL)).or_abandon()?;
         let bytes = match found.alignment {
-            None if !found.is_new() => self.pick(&[1, 2, 4, 8, 16])?,
+            None if !found.is_new() => self.pick(&[1, 2, 4, 8, 16, 4096])?,
             stated => stated.unwrap_or(1),
         };
         if let Form::Instruction(found) = self.graph.form_mut(value) {

@@ -1,15 +1,16 @@
 //! Answers questions about a value, and makes up more of the input where the answer is still open.
 
-use super::{Attempt, Mode, OrAbandon, Stop, Thing, Tried};
+use super::{Attempt, Mode, OrAbandon, Setting, Stop, Thing, Tried};
 use crate::ir::{Function, Node, Type, TypeData};
-use crate::proof::graph::{Flagged, Form, Instruction, Origin, Value};
+use crate::proof::graph::{Flagged, Form, Instruction, Origin, Value, is_instruction};
 use crate::proof::term::{self, FALSE, TRUE, Term};
 use crate::proof::universe::distinct;
 use crate::semantics::Bits;
 use crate::typing::{self, Instance};
 use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::Op;
-use patc_dsl::rules::OperationPattern;
+use patc_dsl::rules::{OperationPattern, Target};
+use patc_dsl::scalar::Scalar;
 use patc_dsl::signature::Shape;
 
 /// How many operands are tried for a `..` that stands for any number.
@@ -22,10 +23,8 @@ impl<'r> Attempt<'r, '_> {
 
     /// Which of `ops`, if any, an input is taken to be made by.
     fn reveal(&mut self, value: Value, ops: &[Op]) -> Tried<Option<Op>> {
-        let Form::Input(excluded) = self.graph.form(value) else { return Ok(None) };
-        let is_instruction = |op: Op| !matches!(op, Op::CONSTANT | Op::POISON | Op::NULL | Op::LANES);
-        let is_open = |op: &Op| !(excluded.contains(op) || excluded.contains(&Op::OPAQUE) && is_instruction(*op));
-        let options: Vec<Op> = ops.iter().copied().filter(is_open).collect();
+        let options: Vec<Op> =
+            ops.iter().copied().filter(|&op| self.is_input(value) && self.graph.may_be(value, op)).collect();
         if self.mode == Mode::Peek && !options.is_empty() {
             self.unseen.push(value);
         }
@@ -60,11 +59,20 @@ impl<'r> Attempt<'r, '_> {
                 .constants(&lanes)?
                 .map(|(all, bits)| (all & term::all(bits.iter().map(|lane| lane.equals(&bits[0]))), bits[0])),
             Form::Instruction(built) if built.origin == Origin::Built && built.effects().is_empty() => {
+                let is_vector = |it: Value| self.universe.types.split(self.graph.ty(it)).0.is_some();
+                let may_fold = |&it: &Value| {
+                    self.graph.is_new(it) || [Op::CONSTANT, Op::LANES].iter().any(|&op| self.graph.may_be(it, op))
+                };
+                if built.operands.iter().all(may_fold)
+                    && built.operands.iter().any(|&it| is_vector(it) && self.graph.may_be(it, Op::LANES))
+                {
+                    return Err(Stop::Unmodelled("folding on a vector whose lanes differ".to_owned()));
+                }
                 let Some((all, bits)) = self.constants(&built.operands)?.filter(|it| !it.1.is_empty()) else {
                     return Ok(None);
                 };
                 match self.fold(&built, self.graph.ty(value), &bits) {
-                    Some((folds, bits)) => Some((all & folds, bits)),
+                    Some(folded) => Some((all & folded.is_defined & !folded.is_left, folded.bits)),
                     None if built.op.is_intrinsic() => None,
                     None => return Err(Stop::Unmodelled(format!("folding `{}`", built.op.name()))),
                 }
@@ -119,13 +127,23 @@ impl<'r> Attempt<'r, '_> {
             Form::Address(parts) => Ok(Some(parts)),
             _ if self.mode == Mode::Peek || self.mode == Mode::Ask && self.choose(2)? == 1 => Ok(None),
             _ => {
-                let index = self.universe.types.int(self.universe.types.index_width(ty));
-                let parts = [ty, index].map(|ty| self.graph.input(ty));
+                let object = self.object_type(ty)?;
+                let index = self.universe.types.int(self.universe.types.index_width(object));
+                let parts = [object, index].map(|ty| self.graph.input(ty));
                 let address = self.graph.add(ty, Form::Address(parts));
                 self.identify(pointer, address);
                 Ok(Some(parts))
             }
         }
+    }
+
+    /// The type of a pointer's object. That it was cast from a narrower one shows only in its address.
+    fn object_type(&mut self, pointer: Type) -> Tried<Type> {
+        let Setting { rule, words, machine, .. } = self.setting;
+        let stack = self.universe.types.scalar(Scalar::Pointer(machine.stack_space()));
+        let is_wider = self.universe.types.index_width(pointer) > self.universe.types.index_width(stack);
+        let may_show = is_wider && words.reads_addresses() && rule.target != Some(Target::Spirv);
+        self.pick(&[pointer, stack][..1 + usize::from(may_show)])
     }
 
     /// Whether two values are one.
@@ -194,8 +212,7 @@ impl<'r> Attempt<'r, '_> {
             .or_abandon()?;
 
         let known = if self.is_assuming() { pattern.flags } else { pattern.flags & Flags::ORDERED };
-        let floats = op == Op::FCMP || self.universe.types.format(ty).is_some();
-        let allowed = if floats { op.flags() } else { op.flags() - Flags::FAST };
+        let allowed = typing::possible_flags(&self.universe.types, op, ty);
         let inbounds = if known.contains(Flags::INBOUNDS) { TRUE } else { Term::fresh(1) };
         let flags = Flagged::new(allowed, |flag| match flag {
             _ if known.contains(flag) || Flags::ORDERED.contains(flag) => Term::truth(known.contains(flag)),
@@ -216,6 +233,9 @@ impl<'r> Attempt<'r, '_> {
         let operands = self.new_operands(op, held, ty, pattern)?;
         let (function, sketches) = self.sketch(&operands);
         typing::is_valid(&function, &self.universe.types, op, held, &sketches, ty).or_abandon()?;
+        let accessed = if op == Op::STORE { self.graph.ty(operands[0]) } else { ty };
+        let is_atomic = known.contains(Flags::ATOMIC) && matches!(op, Op::LOAD | Op::STORE);
+        (!is_atomic || self.universe.types.width(accessed) >= Some(8)).or_abandon()?;
         let origin = Origin::Source { mirrored: Term::fresh(1) };
         *self.graph.form_mut(value) =
             Form::Instruction(Instruction { op, flags, predicate, held, alignment: None, operands, origin });

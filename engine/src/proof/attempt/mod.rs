@@ -27,6 +27,7 @@ use super::{Cpu, Machine};
 use crate::attempt::At;
 use assumptions::Assumptions;
 use patc_dsl::rules::{Arm, Clause, Def, Expr, Rule, Slot};
+use patc_dsl::scalar::Scalar;
 
 /// Why a run gives no case.
 #[derive(Clone, Debug)]
@@ -168,6 +169,11 @@ impl<'r, 'a> Attempt<'r, 'a> {
     pub fn run(&mut self) -> Tried<Plan> {
         let plan = self.arm(&self.setting.rule.arm)?;
         self.review_denials()?;
+        for lane in self.graph.values().filter_map(|value| self.universe.types.lane(self.graph.ty(value))) {
+            if matches!(lane, Scalar::Pointer(space) if self.setting.machine.pointer_bits(space).is_none()) {
+                return Err(Stop::Unmodelled(format!("the parts of a `{lane}`")));
+            }
+        }
         Ok(plan)
     }
 

@@ -102,6 +102,16 @@ impl<'r> Attempt<'r, '_> {
         };
         let arm = &each.arms[self.choose(each.arms.len())?];
         let plan = self.arm(arm)?;
+        // An `address` whose object the arm does not name may be in the subject too.
+        for pointer in self.graph.reached([plan.root]) {
+            if let Form::Address([object, _]) = *self.graph.form(pointer)
+                && self.is_input(object)
+                && self.graph.ty(object) == self.graph.ty(subject)
+                && self.choose(2)? == 1
+            {
+                *self.graph.form_mut(object) = Form::Same(subject);
+            }
+        }
         self.graph.reached([plan.root]).contains(&subject).or_abandon()?;
         (variable.is_none() || !self.graph.reached(plan.values()).contains(&subject)).or_abandon()?;
         Ok(Plan { promoted: variable.map(|variable| [subject, variable]), ..plan })

@@ -1,166 +1,44 @@
-//! Pointers and memory. A pointer is an address with a tag that names its object, and memory is poison by the byte.
+//! What accesses read, write and leave behind. Memory is poison by the byte.
 
 use super::operation::regroup;
+use super::pointers::{PROMOTED, WILD, address, advanced, is_aligned, tag};
 use super::{Lanes, Run, TAG_BITS, Table, choose};
-use crate::ir::{Type, TypeData};
-use crate::proof::graph::{Form, Instruction, Value, defined, refines};
+use crate::ir::Type;
+use crate::proof::graph::{Instruction, Value, defined, refines};
 use crate::proof::number::Bounded;
 use crate::proof::term::{self, FALSE, TRUE, Term};
-use crate::semantics::{Binary, Bits, Lane};
+use crate::semantics::{Bits, Lane};
 use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::{Effects, Op};
 use patc_dsl::scalar::Scalar;
 use rustc_hash::FxHashMap;
 
-/// The tag of null and of pointers made from integers.
-const WILD: u128 = 0;
-/// The tag of the alloca that a variable stands for. No input has it, since the alloca does not escape.
-const PROMOTED: u128 = 3;
 /// A byte of a stored pointer keeps the tag.
 const BYTE_BITS: u32 = 8 + TAG_BITS;
 
-/// The tag of any pointer that is not into the promoted alloca.
-pub fn outside_tag() -> Term {
-    let [wild, first, second] = [WILD, 1, 2].map(|tag| Term::literal(TAG_BITS, tag));
-    Term::fresh(1).choose(&wild, &Term::fresh(1).choose(&second, &first))
-}
-
-pub fn tag(pointer: Term) -> Term {
-    pointer.extract(pointer.width() - TAG_BITS, TAG_BITS)
-}
-
-pub fn address(pointer: Term) -> Term {
-    pointer.extract(0, pointer.width() - TAG_BITS)
-}
-
-fn advanced(pointer: Term, bytes: Term) -> Term {
-    tag(pointer).concat(address(pointer) + bytes.resize(pointer.width() - TAG_BITS, false))
-}
-
 #[derive(Default)]
 pub struct Memory {
-    /// By address width, as functions of a tag: where an object begins and ends.
-    objects: FxHashMap<u32, Table>,
-    /// Where the promoted alloca begins.
-    start: Option<Term>,
     /// The bytes before the root, outside the promoted alloca. Address spaces of different widths do not overlap.
     elsewhere: FxHashMap<u32, Table>,
     /// The bytes of the promoted alloca before the root.
     promoted: Option<Lanes>,
     /// What the root gives, if it is an access of which only the operands are compared.
     pub(super) result: Option<Lanes>,
+    /// Each byte that was compared: where it is, and what the source and the result leave there.
+    pub(in crate::proof) compared: Vec<(Term, [Lane<Term>; 2])>,
 }
 
 fn kind_of(access: &Instruction) -> Op {
     access.op.name().strip_suffix(".inline").and_then(Op::from_name).unwrap_or(access.op)
 }
 
-/// Whether the model knows which bytes an instruction reads and writes.
-fn is_plain(access: &Instruction) -> bool {
-    let is_lifetime = access.op.name().starts_with("llvm.lifetime.");
-    !access.is_ordered()
-        && (is_lifetime || matches!(kind_of(access), Op::LOAD | Op::STORE | Op::MEMSET | Op::MEMCPY | Op::MEMMOVE))
-}
-
 impl Run<'_> {
-    /// Where the object with a tag begins and ends. None holds null, or more than half of memory.
-    fn extent(&mut self, tag: Term, width: u32) -> [Term; 2] {
-        let ends = self.memory.objects.entry(width).or_default().at(tag, || Self::arbitrary(&[width; 2]));
-        let [start, end] = [ends[0].bits, ends[1].bits];
-        self.suppose(!start.is(0) & start.at_most(end) & (end - start).below(start.sign_bit()));
-        [start, end]
-    }
-
-    /// Where the promoted alloca begins, and its size.
-    fn promoted_extent(&mut self, width: u32) -> [Term; 2] {
-        let held = self.plan.promoted.and_then(|[slot, _]| self.graph.instruction(slot)?.held);
-        let size = Term::literal(width, held.and_then(|held| self.types.size(held)).unwrap_or(0).into());
-        [*self.memory.start.get_or_insert_with(|| Term::fresh(width)), size]
-    }
-
-    /// The pointer to the beginning of an alloca or a global.
-    pub(super) fn object(&mut self, value: Value, object: &Instruction) -> Term {
-        let width = self.types.index_width(self.graph.ty(value));
-        let pointer = if self.plan.promoted.is_some_and(|[slot, _]| slot == value) {
-            let [start, size] = self.promoted_extent(width);
-            self.suppose(!start.is(0) & start.at_most(!size));
-            Term::literal(TAG_BITS, PROMOTED).concat(start)
-        } else {
-            let tag = Term::fresh(1).choose(&Term::literal(TAG_BITS, 1), &Term::literal(TAG_BITS, 2));
-            tag.concat(self.extent(tag, width)[0])
-        };
-        self.suppose(is_aligned(pointer, object.alignment));
-        pointer
-    }
-
-    /// Notes what the model does not know of the source's objects. A logical pointer is a path, and has no address.
-    pub(in crate::proof) fn approximate_objects(&mut self, source: &[Value], are_logical: bool) {
-        let is_object =
-            |value: &&Value| self.graph.instruction(**value).is_some_and(|it| matches!(it.op, Op::ALLOCA | Op::GLOBAL));
-        self.approximate(
-            Term::truth(source.iter().filter(is_object).count() > 1),
-            "that two objects lie apart".to_owned(),
-        );
-        for &value in source.iter().filter(|_| are_logical) {
-            if let Form::Address(parts) = self.graph.form(value) {
-                let [object, pointer] = [parts[0], value].map(|it| self.lane(it, self.thread, 0).bits);
-                let [start, end] = self.extent(tag(object), address(object).width());
-                let begins = address(object).equals(&start) & !end.is_negative();
-                let is_inside = begins & self.spans(pointer, Some(TRUE));
-                self.approximate(!is_inside, "addresses for logical pointers".to_owned());
-            }
-        }
-    }
-
-    /// Whether `length` bytes from `pointer` lie in its object. With no length, it may point just past the end.
-    pub(super) fn spans(&mut self, pointer: Term, length: Option<Term>) -> Term {
-        let (at, width) = (address(pointer), pointer.width() - TAG_BITS);
-        let length = length.map_or(Bounded::exactly(0), |length| Bounded::of(length, false));
-        let ends_by = |at: Term, end: Term| {
-            !Bounded::of(end, false).less(&Bounded::of(at, false).arithmetic(Binary::Add, &length))
-        };
-        if tag(pointer).is(PROMOTED) == TRUE {
-            let [start, size] = self.promoted_extent(width);
-            return ends_by(at - start, size);
-        }
-        let [start, end] = self.extent(tag(pointer), width);
-        start.at_most(at) & ends_by(at, end)
-    }
-
-    pub(super) fn element_pointer(&mut self, gep: &Instruction, operands: &Lanes) -> Option<Lane<Term>> {
-        let (base, width) = (operands[0].bits, operands[0].bits.width() - TAG_BITS);
-        let (mut total, mut inside, mut moves) = (Term::literal(width, 0), None, FALSE);
-        let (mut wraps_signed, mut wraps_unsigned, mut outside) = (FALSE, FALSE, FALSE);
-        let inbounds = gep.flags.has(Flags::INBOUNDS);
-        for index in operands[1..].iter().map(|lane| lane.bits) {
-            let field = index.concrete().map(|it| it.value);
-            let member = inside.map_or(gep.held, |outer| self.types.member(outer, field))?;
-            let step = match inside.filter(|&outer| matches!(self.types.data(outer), TypeData::Struct { .. })) {
-                Some(record) => total.like((*self.types.layout(record).offsets.get(field? as usize)?).into()),
-                None => {
-                    let (count, stride) = (index.resize(width, true), total.like(self.types.size(member)?.into()));
-                    let is_cut = |signed| {
-                        Term::truth(index.width() > width) & !count.resize(index.width(), signed).equals(&index)
-                    };
-                    wraps_signed = wraps_signed | is_cut(true) | count.overflows(Binary::Mul, true, &stride);
-                    wraps_unsigned = wraps_unsigned | is_cut(false) | count.overflows(Binary::Mul, false, &stride);
-                    count * stride
-                }
-            };
-            let here = address(base) + total;
-            let leaves_memory = here.overflows(Binary::Add, false, &step) ^ step.is_negative();
-            wraps_signed = wraps_signed | total.overflows(Binary::Add, true, &step) | leaves_memory;
-            wraps_unsigned =
-                wraps_unsigned | total.overflows(Binary::Add, false, &step) | here.overflows(Binary::Add, false, &step);
-            (total, inside, moves) = (total + step, Some(member), moves | !index.is(0));
-            if inbounds != FALSE {
-                outside = outside | !self.spans(base, None) | !self.spans(advanced(base, total), None);
-            }
-        }
-        let broken = gep.flags.has(Flags::NUSW) & wraps_signed
-            | gep.flags.has(Flags::NUW) & wraps_unsigned
-            | inbounds & moves & outside;
-        Some(Lane { bits: advanced(base, total), poison: term::any(operands.iter().map(|lane| lane.poison)) | broken })
+    /// Whether the model knows which bytes an instruction reads and writes. A lifetime is no more than that only in
+    /// an alloca that goes away.
+    fn is_plain(&self, access: &Instruction) -> bool {
+        let is_lifetime = access.op.name().starts_with("llvm.lifetime.") && self.plan.promoted.is_some();
+        !access.is_ordered()
+            && (is_lifetime || matches!(kind_of(access), Op::LOAD | Op::STORE | Op::MEMSET | Op::MEMCPY | Op::MEMMOVE))
     }
 
     /// A rule may keep a promoted array's pointers as integers, so there only their addresses are compared.
@@ -172,16 +50,21 @@ impl Run<'_> {
     pub(in crate::proof) fn compared(&mut self, value: Value) -> Lanes {
         let is_pointer = matches!(self.scalar(value), Some(Scalar::Pointer(_)));
         let lanes = self.lanes(value, self.thread).into_iter();
-        let seen = |bits: Term| if is_pointer { self.stored_tag(tag(bits)).concat(address(bits)) } else { bits };
+        // As in LLVM's own passes, a pointer that equals null is null.
+        let tag = |bits: Term| address(bits).is(0).choose(&tag(bits).like(WILD), &self.stored_tag(tag(bits)));
+        let seen = |bits: Term| if is_pointer { tag(bits).concat(address(bits)) } else { bits };
         lanes.map(|lane| Lane { bits: seen(lane.bits), ..lane }).collect()
     }
 
     /// The bytes that a store of these lanes writes.
-    fn bytes_of(&self, lanes: &Lanes, ty: Type) -> Lanes {
+    fn bytes_of(&mut self, lanes: &Lanes, ty: Type) -> Lanes {
         let untagged = |byte: Lane<Term>| Lane { bits: byte.bits.resize(BYTE_BITS, false), ..byte };
         if !self.leaves(ty).iter().any(|&leaf| self.types.address_space(leaf).is_some()) {
             let count = self.types.store_size(ty).unwrap_or(0) as usize;
-            return regroup(lanes, &vec![8; count]).into_iter().map(untagged).collect();
+            let spare = (8 * count as u32).saturating_sub(lanes.iter().map(|lane| lane.bits.width()).sum());
+            let padding = (1..8).contains(&spare).then(|| self.unknown("the bits that pad a stored integer", 7));
+            let lanes = [lanes.as_slice(), padding.map(defined).as_slice()].concat();
+            return regroup(&lanes, &vec![8; count]).into_iter().map(untagged).collect();
         }
         let bytes = |lane: &Lane<Term>| {
             let Lane { bits, poison } = *lane;
@@ -239,7 +122,7 @@ impl Run<'_> {
         if !access.is_new() && value != self.graph.resolve(self.plan.root) {
             // Memory may have changed since.
             return (self.input(value, thread), FALSE);
-        } else if !is_plain(access) {
+        } else if !self.is_plain(access) {
             let widths = self.widths(ty);
             let result = self.memory.result.get_or_insert_with(|| Self::arbitrary(&widths)).clone();
             let fits = result.iter().map(|lane| lane.bits.width()).eq(widths.iter().copied());
@@ -266,15 +149,18 @@ impl Run<'_> {
                 (Vec::new(), is_bad(self, pointer, length))
             }
             (Op::MEMSET, &[to, _, length, _]) => (Vec::new(), length.poison | is_bad(self, to, length.bits)),
-            (_, &[to, from, length, _]) => {
-                (Vec::new(), length.poison | is_bad(self, to, length.bits) | is_bad(self, from, length.bits))
+            (kind, &[to, from, length, _]) => {
+                let overlaps = if kind == Op::MEMCPY { overlap(to.bits, from.bits, length.bits) } else { FALSE };
+                (Vec::new(), length.poison | overlaps | is_bad(self, to, length.bits) | is_bad(self, from, length.bits))
             }
             _ => (Vec::new(), FALSE),
         }
     }
 
-    /// The byte at `pointer` after a plain write, which was `old` before it.
-    fn written(&mut self, write: &Instruction, pointer: Term, old: Lane<Term>) -> Lane<Term> {
+    /// The byte at `pointer` after plain writes.
+    fn byte_after(&mut self, writes: &[&Instruction], pointer: Term) -> Lane<Term> {
+        let Some((write, earlier)) = writes.split_last() else { return self.old_byte(pointer) };
+        let old = self.byte_after(earlier, pointer);
         let operands: Vec<Lanes> = write.operands.iter().map(|&operand| self.lanes(operand, self.thread)).collect();
         let start = operands[usize::from(write.op == Op::STORE)][0].bits;
         if start.width() != pointer.width() || tag(start).equals(&tag(pointer)) == FALSE {
@@ -294,9 +180,10 @@ impl Run<'_> {
                 let fill = operands[1][0];
                 (Bounded::of(operands[2][0].bits, false), Lane { bits: fill.bits.resize(BYTE_BITS, false), ..fill })
             }
-            Op::MEMCPY | Op::MEMMOVE => {
-                (Bounded::of(operands[2][0].bits, false), self.old_byte(advanced(operands[1][0].bits, offset)))
-            }
+            Op::MEMCPY | Op::MEMMOVE => (
+                Bounded::of(operands[2][0].bits, false),
+                self.byte_after(earlier, advanced(operands[1][0].bits, offset)),
+            ),
             // The beginning or the end of a lifetime.
             _ => return choose(tag(start).equals(&tag(pointer)), Lane { poison: TRUE, ..old }, old),
         };
@@ -312,78 +199,94 @@ impl Run<'_> {
             [vec![root], built.to_vec()].map(|side| side.into_iter().filter(accesses).collect());
         let [old, new] =
             sides.each_ref().map(|side| side.iter().filter_map(|&it| graph.instruction(it)).collect::<Vec<_>>());
-        if !old.iter().chain(&new).all(|access| is_plain(access)) {
+        if !old.iter().chain(&new).all(|access| self.is_plain(access)) {
             return self.is_other_access(&sides);
         }
-        let [old, new] = [old, new].map(|side| side.into_iter().filter(|it| it.op != Op::LOAD).collect::<Vec<_>>());
-        let after = |run: &mut Self, writes: &[&Instruction], pointer: Term| {
-            let before = run.old_byte(pointer);
-            writes.iter().fold(before, |byte, write| run.written(write, pointer, byte))
+        let spaces = |side: &[&Instruction]| -> Vec<u32> {
+            side.iter().flat_map(|it| &it.operands).filter_map(|&it| self.types.address_space(graph.ty(it))).collect()
         };
-        let (mut differs, mut widths) = (FALSE, Vec::new());
-        for side in [&old, &new] {
-            let is_volatile = |run: &mut Self, write: &Instruction| {
-                write.operands.get(3).map_or(FALSE, |&it| run.lane(it, run.thread, 0).bits)
-            };
-            let volatile = term::any(side.iter().map(|write| is_volatile(self, write)));
-            differs = differs ^ volatile;
-            for write in side.iter() {
-                let start = self.lane(write.operands[usize::from(write.op == Op::STORE)], self.thread, 0).bits;
-                widths.extend(
-                    (tag(start).is(PROMOTED) != TRUE && !widths.contains(&start.width())).then_some(start.width()),
-                );
-            }
+        if !old.is_empty() && !spaces(&new).iter().all(|space| spaces(&old).contains(space)) {
+            self.approximate(TRUE, "how address spaces overlap".to_owned());
+            return TRUE;
         }
+        let [old, new] = [old, new].map(|side| side.into_iter().filter(|it| it.op != Op::LOAD).collect::<Vec<_>>());
+        let (mut volatile, mut widths) = (FALSE, Vec::new());
+        for write in old.iter().chain(&new) {
+            volatile = volatile | write.operands.get(3).map_or(FALSE, |&it| self.lane(it, self.thread, 0).bits);
+            let start = self.lane(write.operands[usize::from(write.op == Op::STORE)], self.thread, 0).bits;
+            widths
+                .extend((tag(start).is(PROMOTED) != TRUE && !widths.contains(&start.width())).then_some(start.width()));
+        }
+        let mut differs = match (old.as_slice(), new.as_slice()) {
+            ([old], [new]) if volatile != FALSE && self.are_alike(old, new) => {
+                volatile & differ(&self.operand_lanes(old), &self.operand_lanes(new))
+            }
+            _ => volatile,
+        };
         for width in widths {
             let pointer = Term::fresh(width);
-            differs =
-                differs | !tag(pointer).is(PROMOTED) & !refines(after(self, &old, pointer), after(self, &new, pointer));
+            let bytes = [&old, &new].map(|writes| self.byte_after(writes, pointer));
+            differs = differs | !tag(pointer).is(PROMOTED) & !refines(bytes[0], bytes[1]);
+            self.memory.compared.push((pointer, bytes));
         }
         if let Some([slot, variable]) = self.plan.promoted.filter(|_| self.plan.assigned.is_some() || !old.is_empty()) {
             let (start, lanes) =
                 (self.lane(slot, self.thread, 0).bits, self.lanes(self.plan.assigned.unwrap_or(variable), self.thread));
             let size = self.promoted_extent(address(start).width())[1].concrete().map_or(0, |size| size.value);
             for (at, kept) in (0..size).zip(self.bytes_of(&lanes, graph.ty(variable))) {
-                differs = differs | !refines(after(self, &old, advanced(start, Term::literal(32, at))), kept);
+                let pointer = advanced(start, Term::literal(32, at));
+                let byte = self.byte_after(&old, pointer);
+                differs = differs | !refines(byte, kept);
+                self.memory.compared.push((pointer, [byte, kept]));
             }
         }
         differs
     }
 
+    fn operand_lanes(&mut self, instruction: &Instruction) -> Lanes {
+        instruction.operands.iter().flat_map(|&operand| self.lanes(operand, self.thread)).collect()
+    }
+
+    /// Whether `new` is as good as `old`, given operands that are.
+    fn are_alike(&self, old: &Instruction, new: &Instruction) -> bool {
+        let kind = |it: &Instruction| {
+            let types = Vec::from_iter(it.operands.iter().map(|&operand| self.graph.ty(operand)));
+            (it.op, it.flags.those(|present| present == TRUE) & Flags::ORDERED, it.predicate, types)
+        };
+        kind(old) == kind(new) && new.alignment.unwrap_or(1) <= old.alignment.unwrap_or(1)
+    }
+
     /// For accesses that are known only by their operands: whether the result is other than one like the root.
     fn is_other_access(&mut self, sides: &[Vec<Value>; 2]) -> Term {
         let (graph, machine) = (self.graph, self.machine);
-        let mut seen = |value: Value| {
-            let operands =
-                || graph.operands(value).iter().flat_map(|&operand| self.lanes(operand, self.thread)).collect();
-            let plain: Lanes = { operands }();
-            machine.observe(self, value).ok_or(plain)
-        };
-        if let ([old], [new]) = (sides[0].as_slice(), sides[1].as_slice())
-            && let (Some(a), Some(b)) = (graph.instruction(*old), graph.instruction(*new))
-            && (a.op, a.is_ordered(), a.predicate, graph.ty(*old))
-                == (b.op, b.is_ordered(), b.predicate, graph.ty(*new))
-            && a.operands.iter().map(|&it| graph.ty(it)).eq(b.operands.iter().map(|&it| graph.ty(it)))
+        if let (&[old], &[new]) = (sides[0].as_slice(), sides[1].as_slice())
+            && let (Some(a), Some(b)) = (graph.instruction(old), graph.instruction(new))
+            && graph.ty(old) == graph.ty(new)
+            && self.are_alike(a, b)
         {
-            let differ =
-                |old: &Lanes, new: &Lanes| !term::all(old.iter().zip(new).map(|(&old, &new)| refines(old, new)));
-            match (seen(*old), seen(*new)) {
-                (Ok(old), Ok(new)) => return differ(&old, &new),
-                (Err(old), Err(new)) => {
-                    self.approximate(TRUE, format!("what `{}` does with its operands", a.op.name()));
-                    return differ(&old, &new);
-                }
-                _ => {}
+            if let (Some(old), Some(new)) = (machine.observe(self, old), machine.observe(self, new)) {
+                return differ(&old, &new);
             }
+            self.approximate(TRUE, format!("what `{}` does with its operands", a.op.name()));
+            return differ(&self.operand_lanes(a), &self.operand_lanes(b));
         }
-        let names = sides.iter().flatten().filter_map(|&it| graph.instruction(it)).find(|it| !is_plain(it));
+        let names = sides.iter().flatten().filter_map(|&it| graph.instruction(it)).find(|it| !self.is_plain(it));
         self.approximate(TRUE, format!("the effect of `{}`", names.map_or("", |it| it.op.name())));
         TRUE
     }
 }
 
-fn is_aligned(pointer: Term, bytes: Option<u32>) -> Term {
-    (address(pointer) & address(pointer).like((bytes.unwrap_or(1) - 1).into())).is(0)
+fn differ(old: &Lanes, new: &Lanes) -> Term {
+    !term::all(old.iter().zip(new).map(|(&old, &new)| refines(old, new)))
+}
+
+/// Whether `length` bytes at one pointer share some, and not all, of those at another.
+fn overlap(a: Term, b: Term, length: Term) -> Term {
+    if a.width() != b.width() {
+        return FALSE;
+    }
+    let is_ahead = |a: Term, b: Term| Bounded::of(address(a) - address(b), false).less(&Bounded::of(length, false));
+    tag(a).equals(&tag(b)) & !a.equals(&b) & (is_ahead(a, b) | is_ahead(b, a))
 }
 
 /// The byte at an offset, which matters only if there is one.

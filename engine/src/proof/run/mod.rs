@@ -6,9 +6,10 @@
 mod float;
 mod memory;
 mod operation;
+mod pointers;
 
 pub use float::{precedes, with_promises};
-pub(super) use memory::{Memory, address, tag};
+pub(super) use pointers::{address, tag};
 
 use super::attempt::{Attempt, Claim, Plan};
 use super::graph::{Form, Graph, Instruction, Value, defined};
@@ -94,7 +95,8 @@ pub struct Run<'a> {
     pub(super) inexact: Vec<(Term, String)>,
     /// Facts of the machine to show with a counterexample.
     pub(super) shown: Vec<(&'static str, Term)>,
-    pub(super) memory: Memory,
+    pub(super) memory: memory::Memory,
+    objects: pointers::Objects,
     /// The source values that the result also depends on. Their choices are made already.
     shared: Vec<Value>,
     /// The terms that the rule's guards and result are made of.
@@ -102,7 +104,9 @@ pub struct Run<'a> {
     evaluating: Option<Value>,
     values: FxHashMap<(Value, Term), (Lanes, Term)>,
     inputs: FxHashMap<Value, Table>,
-    unknown_operations: FxHashMap<(Op, Type, u32), Table>,
+    /// By operation, and the types of its result and operands.
+    unknown_operations: FxHashMap<(Op, Vec<Type>), Table>,
+    stale: FxHashMap<Value, Table>,
 }
 
 impl<'a> Run<'a> {
@@ -128,13 +132,15 @@ impl<'a> Run<'a> {
             choices: Vec::new(),
             inexact: Vec::new(),
             shown: Vec::new(),
-            memory: Memory::default(),
+            memory: memory::Memory::default(),
+            objects: pointers::Objects::default(),
             shared: graph.reached(plan.values().chain(twice.flatten())),
             used: term::in_order(&constants.chain([attempt.assumptions.all()]).collect::<Vec<Term>>()),
             evaluating: None,
             values: FxHashMap::default(),
             inputs: FxHashMap::default(),
             unknown_operations: FxHashMap::default(),
+            stale: FxHashMap::default(),
         }
     }
 
@@ -144,6 +150,11 @@ impl<'a> Run<'a> {
 
     pub fn constant(&self, value: Value) -> Option<Term> {
         if let Form::Constant(bits) = self.graph.form(value) { Some(*bits) } else { None }
+    }
+
+    /// Whether `op` made a value, or may have for all that the rule has looked.
+    pub fn may_be(&self, value: Value, op: Op) -> bool {
+        self.graph.may_be(value, op)
     }
 
     pub fn scalar(&self, value: Value) -> Option<Scalar> {
@@ -248,11 +259,7 @@ impl<'a> Run<'a> {
                 splat(&|width| Lane { bits: Term::literal(width, 0), poison: Term::truth(*op == Op::POISON) })
             }
             Form::Lanes(lanes) => (lanes.iter().map(|&lane| self.lane(lane, thread, 0)).collect(), FALSE),
-            Form::Address([object, offset]) => {
-                let (object, offset) = (self.lane(*object, thread, 0), self.lane(*offset, thread, 0));
-                let bits = memory::tag(object.bits).concat(memory::address(object.bits) + offset.bits);
-                (vec![Lane { bits, poison: object.poison | offset.poison }], FALSE)
-            }
+            Form::Address(parts) => (vec![self.offset_pointer(value, *parts, thread)], FALSE),
             Form::Instruction(instruction) => self.operation(value, instruction, thread),
         };
         self.evaluating = outer;
@@ -265,7 +272,7 @@ impl<'a> Run<'a> {
         let (widths, leaves) = (self.widths(ty), self.leaves(ty));
         let lane = |(&width, &leaf): (&u32, &Type)| match self.types.address_space(leaf) {
             Some(_) => {
-                Lane { bits: memory::outside_tag().concat(Term::fresh(width - TAG_BITS)), poison: Term::fresh(1) }
+                Lane { bits: pointers::outside_tag().concat(Term::fresh(width - TAG_BITS)), poison: Term::fresh(1) }
             }
             None => Self::arbitrary(&[width])[0],
         };
@@ -276,7 +283,7 @@ impl<'a> Run<'a> {
     pub fn stale(&mut self, value: Value, thread: Term, index: usize) -> Lane<Term> {
         let (value, ty) = (self.graph.resolve(value), self.graph.ty(value));
         let widths = self.widths(ty);
-        let table = self.unknown_operations.entry((Op::UNDEF, ty, value.as_u32())).or_default();
+        let table = self.stale.entry(value).or_default();
         defined(table.at(thread, || Self::arbitrary(&widths))[index].bits)
     }
 
@@ -320,13 +327,9 @@ impl<'a> Run<'a> {
             Claim::Is(other) => answer.implies(are_equal(&lanes, &self.lanes(other, thread))),
             Claim::Within(object) => {
                 let object = self.lane(object, thread, 0);
-                answer.implies(
-                    lanes[0].poison | !object.poison & memory::tag(object.bits).equals(&memory::tag(lanes[0].bits)),
-                )
+                answer.implies(lanes[0].poison | !object.poison & tag(object.bits).equals(&tag(lanes[0].bits)))
             }
-            Claim::Of(Builtin::StaysInbounds) => {
-                answer.implies(term::all(lanes.iter().map(|lane| lane.poison | self.spans(lane.bits, None))))
-            }
+            Claim::Of(Builtin::StaysInbounds) => answer.implies(self.stays_inbounds(value, thread)),
             _ => term::all(lanes.iter().filter_map(|lane| {
                 let exact = claim.exact(lane.bits)?;
                 let is_constant = self.constant(value).is_some();

@@ -1,6 +1,6 @@
 //! The operations that do not work lane by lane, and the way to [`crate::semantics`] for those that do.
 
-use super::memory::{address, tag};
+use super::pointers::{address, tag};
 use super::{Lanes, Run, TAG_BITS, choose};
 use crate::proof::graph::{Flagged, Instruction, Value, defined};
 use crate::proof::number::Bounded;
@@ -144,7 +144,7 @@ impl Run<'_> {
                 let addresses: Lanes = operands.iter().map(|lane| Lane { bits: address(lane.bits), ..*lane }).collect();
                 return instruction.flags.apply(operation, &addresses).map(|it| (it.lane, FALSE));
             }
-            _ if op.name() == "llvm.ptrmask" && operands[1].bits.width() == width => {
+            _ if op.name() == "llvm.ptrmask" => {
                 let bits = tag(first.bits).concat(address(first.bits) & operands[1].bits);
                 return Some((Lane { bits, poison: first.poison | operands[1].poison }, FALSE));
             }
@@ -175,7 +175,7 @@ impl Run<'_> {
             true => Self::arbitrary(&widths),
             false => self
                 .unknown_operations
-                .entry((op, ty, argument.width()))
+                .entry((op, instruction.operands.iter().map(|&it| self.graph.ty(it)).chain([ty]).collect()))
                 .or_default()
                 .at(argument, || Self::arbitrary(&widths)),
         };

@@ -53,7 +53,7 @@ pub struct Access {
     soffset: Lane<Term>,
     records: Term,
     size: Term,
-    /// Whether the descriptor was made in sight.
+    /// Whether the descriptor may have been made in sight.
     is_visible: bool,
     /// Whether, by the descriptor, an address is the base plus the offsets.
     is_linear: Term,
@@ -90,9 +90,7 @@ impl Access {
             soffset,
             records: exact(bits.extract(64, 32)),
             size: Term::literal(EXACT_BITS, size.into()),
-            is_visible: run
-                .instruction(operands[at])
-                .is_some_and(|made| short_name(made.op) == Some("make.buffer.rsrc")),
+            is_visible: Op::from_name("llvm.amdgcn.make.buffer.rsrc").is_some_and(|op| run.may_be(operands[at], op)),
             is_linear: stride.is(0) & !flags.bit(23) & is_from(cpu, 10).implies(flags.extract(28, 2).is(3)),
             is_swizzled: !is_from(cpu, 9) | is_from(cpu, 12).choose(&policy.bit(6), &policy.bit(3)),
         })
@@ -123,10 +121,13 @@ impl Access {
 
     pub fn promise(self, run: &mut Run, name: &str) -> Option<Term> {
         let unseen_is_linear = Term::truth(self.is_visible) | self.is_linear;
-        let (offset, is_idle) = unmasked(run, self.offsets[0]);
+        let masked = unmasked(run, self.offsets[0]);
+        // A mask that the rule has not ruled out may have turned this lane off.
+        let (offset, is_idle) = masked.unwrap_or((self.offsets[0], TRUE));
         Some(match name {
             "buffer-in-bounds" => unseen_is_linear & (is_idle | (self.sum() + self.size).at_most(self.records)),
             "soffset-is-bounds-checked" => unseen_is_linear & !reading(run).is(0),
+            "buffer-offsets-non-negative" if masked.is_none() => TRUE,
             "buffer-offsets-non-negative" => {
                 let limit = Term::literal(EXACT_BITS, 1 << 31) - self.size;
                 let whole = exact(run.lane(offset, run.thread, 0).bits) + exact(self.soffset.bits);
@@ -137,14 +138,18 @@ impl Access {
     }
 }
 
-/// The offset under a `select` that turns lanes off with a constant, and whether this lane is off.
-fn unmasked(run: &mut Run, voffset: Value) -> (Value, Term) {
-    let Some(select) = run.instruction(voffset).filter(|it| it.op == Op::SELECT) else { return (voffset, FALSE) };
-    let mask = run.lane(select.operands[0], run.thread, 0).bits;
-    match [1, 2].map(|at| run.constant(select.operands[at]).is_some()) {
-        [_, true] => (select.operands[1], !mask),
-        [true, _] => (select.operands[2], mask),
-        _ => (voffset, FALSE),
+/// The offset under any `select` that turns lanes off with a constant, and whether this lane is off.
+/// `None` if the rule has not looked far enough to tell.
+fn unmasked(run: &mut Run, voffset: Value) -> Option<(Value, Term)> {
+    if !run.may_be(voffset, Op::SELECT) {
+        return Some((voffset, FALSE));
+    }
+    let &[mask, yes, no] = run.instruction(voffset)?.operands.as_slice() else { return None };
+    let mask = run.lane(mask, run.thread, 0).bits;
+    match [yes, no].map(|arm| run.constant(arm).is_some()) {
+        [_, true] => Some((yes, !mask)),
+        [true, _] => Some((no, mask)),
+        _ => [yes, no].iter().all(|&arm| !run.may_be(arm, Op::CONSTANT)).then_some((voffset, FALSE)),
     }
 }
 

@@ -21,11 +21,12 @@ fn is_from(cpu: Cpu, generation: u128) -> Term {
 }
 
 impl Machine for Model {
-    fn pointer_bits(&self, space: u32) -> u32 {
+    fn pointer_bits(&self, space: u32) -> Option<u32> {
         match space {
-            2 | 3 | 5 | 6 => 32,
-            buffer::DESCRIPTOR_SPACE => 128,
-            _ => 64,
+            2 | 3 | 5 | 6 => Some(32),
+            7 | 9 => None,
+            buffer::DESCRIPTOR_SPACE => Some(128),
+            _ => Some(64),
         }
     }
 
