@@ -18,6 +18,7 @@ use super::universe::can_mix_lanes;
 use super::{Cpu, Machine};
 use crate::ir::{Type, TypeData, Types};
 use crate::semantics::{Binary, Bits, Lane};
+use crate::typing::Instance;
 use patc_dsl::builtins::Builtin;
 use patc_dsl::ops::Op;
 use patc_dsl::scalar::Scalar;
@@ -155,6 +156,7 @@ impl<'a> Run<'a> {
     /// Whether `op` made a value, or may have for all that the rule has looked.
     pub fn may_be(&self, value: Value, op: Op) -> bool {
         self.graph.may_be(value, op)
+            && Instance::default().bind(&op.signature().result, self.graph.ty(value), self.types)
     }
 
     pub fn scalar(&self, value: Value) -> Option<Scalar> {
