@@ -1,12 +1,13 @@
 //! What must be shown of one case: wherever the rule fires, its result refines the source.
 
-use super::attempt::Attempt;
+use super::attempt::{Attempt, Claim};
 use super::graph::{Graph, Origin, Value, refines};
 use super::outline::without;
 use super::run::Run;
 use super::search::{Found, Patience, Search, evaluate, guess};
 use super::term::{self, Assignment, FALSE, TRUE, Term};
 use crate::semantics::Bits;
+use patc_dsl::builtins::Builtin;
 use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::Op;
 use patc_dsl::rules::{Outcome, Target};
@@ -153,7 +154,10 @@ impl Obligation {
         let is_chosen = |part: Term| term::variables(&[part]).iter().any(|it| run.choices.contains(it));
         incidental.retain(|&part| !part.operands().is_empty() && !is_chosen(part));
         let likely = new.iter().map(|lane| lane.bits).collect();
-        let (inexact, choices, powers) = (run.inexact.clone(), run.choices.clone(), term::variables(&attempt.powers));
+        let tested = attempt.claims.iter().filter(|claim| claim.1 == Claim::Of(Builtin::IsPowerOfTwo));
+        let tested = tested.flat_map(|claim| run.lanes(claim.0, run.thread)).map(|lane| lane.bits);
+        let powers = term::variables(&Vec::from_iter(tested.chain(attempt.powers.iter().copied())));
+        let (inexact, choices) = (run.inexact.clone(), run.choices.clone());
         Obligation {
             fires,
             source_is_undefined,
@@ -263,9 +267,10 @@ impl Obligation {
                     .unwrap_or(value)
             };
             let uniform = |_, choice: Term| choice.like(if round % 2 == 0 { 0 } else { u128::MAX });
-            if round == 0 {
-                // An `fneg` may lie between a choice and the result.
-                tried = tried & with(&|index, choice| like_result(index, choice) ^ choice.sign_bit());
+            // An `fneg` may lie between a choice and the result, and a choice of one bit be the result's own.
+            for (flip, bit) in [(false, TRUE), (true, FALSE), (true, TRUE)].into_iter().filter(|_| round == 0) {
+                let sign = |choice: Term| if flip { choice.sign_bit() } else { choice.like(0) };
+                tried = tried & with(&|at, it| if it.width() == 1 { bit } else { like_result(at, it) ^ sign(it) });
             }
             tried = tried & with(&|_, choice| evaluate(choice, &saving)) & with(&generalised) & with(&uniform);
         }

@@ -147,7 +147,17 @@ impl Writer {
                     Rounding::TiesAway => "RNA",
                     Rounding::TiesToEven => "RNE",
                 };
-                (format, format!("(fp.roundToIntegral {mode} {})", read(format, operands[0])))
+                let operand = read(format, operands[0]);
+                (
+                    format,
+                    match format {
+                        // z3 cannot round a bfloat. Both conversions are exact.
+                        Format::BFloat => {
+                            format!("((_ to_fp 8 8) RNE (fp.roundToIntegral {mode} ((_ to_fp 8 24) RNE {operand})))")
+                        }
+                        _ => format!("(fp.roundToIntegral {mode} {operand})"),
+                    },
+                )
             }
             Float::Convert { from, to } => {
                 (to, format!("((_ to_fp {}) RNE {})", to_float(to), read(from, operands[0])))

@@ -22,6 +22,7 @@ rule refuted_two_amounts {
     if unsigned(a) + unsigned(b) < 64
     => if a == 37 && b == 19 then lshr(x, 56) else ashr(x, add(a, b))
 }
+rule proved_variable_power { urem(x, y) if is_power_of_two(y) => and(x, add(y, -1)) }
 rule proved_one_past_a_power { mul(x, const c) if is_power_of_two(unsigned(c) - 1) => add(shl(x, log2(sub(c, 1))), x) }
 rule refuted_by_what_a_guard_saw { and(x: i8, 1) if x is shl(_, 1) || x is lshr(_, 1) => 0 }
 rule proved_by_what_a_guard_saw { and(x: i8, 1) if x is shl(_, 1) || x is mul(_, 6) => 0 }

@@ -39,3 +39,6 @@ rule unknown_wrong_format { llvm.fptosi.sat(bitcast(x: int(16)): half): i32 => l
 rule unknown_wrong_lanes {
     select(icmp[eq](x: vector(4, i8), y), llvm.matrix.transpose(x, 2, 2), t @ llvm.matrix.transpose(y, 2, 2)) => t
 }
+rule proved_floor_twice { llvm.floor(llvm.floor(x)) => llvm.floor(x) }
+rule refuted_floor_as_trunc { llvm.floor(x: bfloat) => llvm.trunc(x) }
+rule proved_negated_maximum { llvm.maxnum(fneg(x), fneg(y)) => fneg(llvm.minnum(x, y)) }
