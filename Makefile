@@ -29,7 +29,7 @@ test:
 demo:
 	tools/need-packages $(DEMO_PACKAGES)
 	cargo build --locked --release
-	tools/demo target/release/patc
+	tools/demo "$(BUILT)/patc"
 
 bench:
 	tools/need-packages $(TEST_PACKAGES) mlir-22-tools time

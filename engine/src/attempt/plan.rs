@@ -124,17 +124,21 @@ impl<'r> Attempt<'r, '_, '_> {
     }
 
     /// The effects of all that a plan builds, if it may have them.
-    fn check_drafts(&mut self, plan: &Plan<'r>) -> Tried<Effects> {
-        let (root, mut all) = (self.node(self.root), Effects::empty());
+    fn check_drafts(&self, plan: &Plan<'r>) -> Tried<Effects> {
+        let (root, mut all, function) = (self.node(self.root), Effects::empty(), &self.ir.function);
+        let is_copy = |value: Value| function.is_draft(value) && function.provenance(value).template.is_some();
+        // A copy keeps attributes and metadata such as `range`, which hold only of the root's own value.
+        const COPY_IS_USED: &str = "the value of `with` is used, and does not replace the root";
+        (!plan.assignments.iter().any(|assignment| is_copy(assignment.1))).or_abandon(COPY_IS_USED)?;
         for value in self.reached(plan) {
             (value != self.root).or_abandon("the result uses the instruction that it replaces")?;
-            let node = self.node(value);
-            if node.effects.is_empty() || !self.ir.function.is_draft(value) {
+            if !function.is_draft(value) {
                 continue;
             }
+            (!function.operands(value).iter().any(|&operand| is_copy(operand))).or_abandon(COPY_IS_USED)?;
+            let node = self.node(value);
             all |= node.effects;
-            let function = &self.ir.function;
-            if function.provenance(value).template.is_some() {
+            if node.effects.is_empty() || is_copy(value) {
                 continue;
             }
             let repeats =
