@@ -13,6 +13,8 @@ use xxhash_rust::xxh3::xxh3_128;
 
 /// A solver that waits uses no processor time, so by the clock it gets this many times the limit.
 const PATIENCE: u32 = 30;
+/// How long a solver may take to start.
+const STARTING: Duration = Duration::from_secs(10);
 /// What a solver is told to print when it has done all that it was asked.
 const DONE: &str = "patc-done";
 
@@ -71,7 +73,10 @@ impl Process {
         std::thread::spawn(move || {
             BufReader::new(stdout).lines().map_while(Result::ok).try_for_each(|line| lines.send(line))
         });
-        Ok(Process { child, input, output })
+        let mut process = Process { child, input, output };
+        // Starting can take longer than a brief query may, and is no part of one.
+        let ready = process.exchange(if method == Method::Bits { "(push)(pop)" } else { "" }.to_owned(), STARTING);
+        ready.map(|_| process).with_context(|| format!("the solver `{program}` does not answer"))
     }
 
     /// The processor time that it has used, where the system tells. A busy machine then changes no verdict.
