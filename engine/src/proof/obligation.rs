@@ -36,7 +36,7 @@ pub struct Obligation {
     powers: Vec<Term>,
     /// What incidental instructions give. A proof seldom needs to know, and without it many cases are one query.
     incidental: Vec<Term>,
-    /// For an access with other operands: whether those, or the code that makes them, are wrong.
+    /// For a copy with other operands: whether those, or the code that makes them, are wrong.
     has_wrong_operand: Option<Term>,
 }
 
@@ -47,12 +47,12 @@ pub enum Finding {
     NoAnswer,
 }
 
-/// A load or a store whose operands are as good as the root's is as good as the root, whatever it accesses.
+/// An access or an address whose operands are as good as the root's is as good as the root, whatever it reaches.
 fn has_wrong_operand(run: &mut Run, built: &[Value]) -> Option<Term> {
     let (graph, plan) = (run.graph, run.plan);
     let copy = plan.replacement.filter(|_| plan.values().count() == 1 && plan.promoted.is_none())?;
-    let new =
-        graph.instruction(copy).filter(|it| it.origin == Origin::Copied && matches!(it.op, Op::LOAD | Op::STORE))?;
+    let new = graph.instruction(copy).filter(|it| it.origin == Origin::Copied)?;
+    matches!(new.op, Op::LOAD | Op::STORE | Op::GETELEMENTPTR).then_some(())?;
     let mut wrong = FALSE;
     for &value in built.iter().filter(|&&value| value != copy) {
         wrong = wrong | run.is_undefined(value) | Term::truth(!graph.instruction(value)?.effects().is_empty());

@@ -2,7 +2,10 @@
 
 use super::term::{self, Assignment, Kind, TRUE, Term};
 use crate::semantics::{Binary, Bits, Float, is_nan};
+use dashu_int::IBig;
+use dashu_int::ops::BitTest;
 use patc_dsl::ops::Op;
+use std::collections::BTreeMap;
 
 /// Up to this width, a solver makes short work of a multiplier's circuit.
 pub const SMALL: u32 = 9;
@@ -110,4 +113,33 @@ pub fn with_sums_for_unions(formula: Term, parts: &[Term]) -> Term {
         }
     }
     if changes.is_empty() { formula } else { formula.substitute(&changes) & known }
+}
+
+/// The formula, with nothing known of its wide products by a positive constant but that they keep their factors' order.
+pub fn with_ordered_multiples(formula: Term, parts: &[Term]) -> Option<Term> {
+    let (mut changes, mut multiples) = (Assignment::default(), BTreeMap::new());
+    for &part in parts.iter().filter(|part| part.width() > SMALL) {
+        let Kind::Binary(Binary::Mul, factor, scale) = part.kind() else { continue };
+        let Some(scale) = scale.read(true).filter(|scale| *scale > IBig::ZERO) else { continue };
+        // A product of any width is the low bits of the exact one.
+        let whole = match factor.kind() {
+            Kind::Extend(whole, true) | Kind::Extract(whole, 0) => whole,
+            _ => factor,
+        };
+        let width = whole.width() + scale.bit_len() as u32;
+        let exact: Term = *multiples.entry((scale, whole)).or_insert_with(|| Term::fresh(width));
+        changes.insert(part, exact.resize(part.width(), true));
+    }
+    let is_less = |a: Term, b: Term| {
+        let [a, b] = [a, b].map(|it| it.resize(a.width().max(b.width()), true));
+        a.binary(Binary::SignedBelow, &b)
+    };
+    let mut known = TRUE;
+    for ((scale, a), &of_a) in &multiples {
+        let alike = multiples.iter().filter(|other| other.0.0 == *scale).map(|(key, &of_b)| (key.1, of_b));
+        for (b, of_b) in alike.chain([(a.like(0), of_a.like(0))]) {
+            known = known & is_less(*a, b).equals(&is_less(of_a, of_b));
+        }
+    }
+    (2..=MOST_RELATED).contains(&multiples.len()).then(|| (formula & known).substitute(&changes))
 }

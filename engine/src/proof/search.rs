@@ -1,6 +1,6 @@
 //! Decides whether a formula can hold, by the ways that suit it, cheapest first.
 
-use super::outline::{SMALL, hard_parts, outline, shift_amount, with_sums_for_unions};
+use super::outline::{SMALL, hard_parts, outline, shift_amount, with_ordered_multiples, with_sums_for_unions};
 use super::smt::{self, Answer, Effort, Method, Solver};
 use super::term::{self, Assignment, FALSE, Kind, TRUE, Term};
 use crate::semantics::{Binary, Bits};
@@ -94,8 +94,16 @@ impl Search<'_> {
         }
     }
 
+    /// Asks of a looser formula, whose models say nothing.
+    fn refute(self, looser: Term, method: Method, effort: Effort) -> Found {
+        match (Search { repeatable: false, ..self }).ask(looser, method, effort) {
+            Found::Never => Found::Never,
+            _ => Found::Unknown,
+        }
+    }
+
     fn is_soon_refuted(self, formula: Term) -> bool {
-        matches!(Search { repeatable: false, ..self }.ask(formula, Method::Bits, Effort::Brief), Found::Never)
+        matches!(self.refute(formula, Method::Bits, Effort::Brief), Found::Never)
     }
 
     /// False only if it cannot.
@@ -139,11 +147,12 @@ impl Search<'_> {
             () if adds || amounts.len() > 1 => Effort::Glance,
             () => Effort::Brief,
         };
-        let without_shifts = || match self.is_soon_refuted(outline(formula, &[&hard[..], &shifts].concat())) {
-            true => Found::Never,
-            false => Found::Unknown,
-        };
-        let ways: [&dyn Fn() -> Found; 13] = [
+        let without_shifts =
+            || self.refute(outline(formula, &[&hard[..], &shifts].concat()), Method::Bits, Effort::Brief);
+        let unscaled = adds.then(|| with_ordered_multiples(formula, &parts)).flatten();
+        let without_scales =
+            |effort: Effort| unscaled.map_or(Found::Unknown, |it| self.refute(it, Method::Integers, effort));
+        let ways: [&dyn Fn() -> Found; 15] = [
             &|| only_if(multiplies, &|| self.split_power(formula, outlined, &powers)),
             &|| only_if(multiplies && amounts.is_empty(), &|| as_integers(Effort::Brief)),
             &|| {
@@ -151,6 +160,7 @@ impl Search<'_> {
                     self.ask(formula, Method::Bits, first_effort)
                 })
             },
+            &|| without_scales(Effort::Fair),
             &|| only_if(adds, &|| as_integers(Effort::Fair)),
             &|| only_if(!multiplies, &|| self.split_power(formula, outlined, &powers)),
             &|| only_if(shifts.len() > 1, &without_shifts),
@@ -158,6 +168,7 @@ impl Search<'_> {
             &|| self.split_amounts(formula, outlined, &amounts),
             &|| only_if(!has_floats && !adds, &|| self.ask(formula, Method::Bits, Effort::Fair)),
             &|| only_if(!has_floats, &|| as_integers(if multiplies { Effort::Full } else { Effort::Fair })),
+            &|| without_scales(Effort::Full),
             &|| only_if(adds, &|| self.ask(formula, Method::OtherBits, Effort::Full)),
             &|| self.ask(formula, Method::Bits, Effort::Full),
             &|| only_if(!has_floats, &|| as_integers(Effort::Full)),

@@ -5,6 +5,24 @@ rule refuted_narrow_step { getelementptr[i32](p, i: i32) => getelementptr[i8](p,
 rule refuted_new_inbounds { getelementptr[i8](p, i) => getelementptr[inbounds, i8](p, i) }
 rule refuted_provenance { inttoptr(ptrtoint(p: P): i64): P => p }
 rule refuted_equal_pointers { select(icmp[eq](p: ptr(0), q), p, q) => q }
+rule proved_same_index { at @ getelementptr[i8](p, i @ sub(a: i64, 0)) => at with { i: a } }
+rule refuted_other_index { at @ getelementptr[i8](p, i @ sub(a: i64, b)) => at with { i: sub(b, a) } }
+rule refuted_poison_index { at @ getelementptr[i8](p, i @ sub(a: i64, b)) => at with { i: sub[nsw](a, b) } }
+rule proved_small_rows {
+    add(mul(i: i64, 12), mul(j, 20))
+    if min_signed(i) >= 0 && min_signed(j) >= 0 && max_signed(i) * 12 + max_signed(j) * 20 < 1 << 32
+    => zext(add(mul(trunc(i): i32, 12), mul(trunc(j): i32, 20)))
+}
+rule refuted_rows_with_scales_swapped {
+    add(mul(i: i64, 12), mul(j, 20))
+    if min_signed(i) >= 0 && min_signed(j) >= 0 && max_signed(i) * 20 + max_signed(j) * 12 < 1 << 32
+    => zext(add(mul(trunc(i): i32, 12), mul(trunc(j): i32, 20)))
+}
+rule refuted_negative_rows {
+    add(mul(i: i64, 12), mul(j, 20))
+    if min_signed(i) >= 0 && max_signed(i) * 12 + max_signed(j) * 20 < 1 << 32
+    => zext(add(mul(trunc(i): i32, 12), mul(trunc(j): i32, 20)))
+}
 
 rule proved_float_as_bits { load(p): float => bitcast(load(p): i32) }
 rule refuted_wider_load { load(p): i8 => trunc(load(p): i32) }
