@@ -96,6 +96,7 @@ builtins! {
 
     Uniform uniform(x: Value) -> Condition "All active lanes are proven to agree on `x` where the root would use it.";
     Divergent divergent(x: Value) -> Condition "`!uniform(x)`.";
+    PerLane per_lane(x: Value) -> Condition "Proven to be computed in each lane, and never on the scalar unit: it follows from a work-item's or a lane's number, or from an argument in a vector register.";
     AllLanesActive all_lanes_active() -> Condition "Every lane of the wave is proven to run the root together.";
     OneUse one_use(x: Value) -> Condition "Exactly one operand refers to it. Debug uses do not count. A `freeze` must also be in the root's loop.";
     AllowedUlps allowed_ulps(x: Value) -> Number "The error that `!fpmath` allows an instruction, in whole units in the last place; 0 with none.";

@@ -23,6 +23,11 @@ pub trait Target {
         Variation::Always
     }
 
+    /// Whether the code generator is sure to keep an argument, or an intrinsic's result, in a vector register.
+    fn is_per_lane(&self, _function: &Function, _value: Value) -> bool {
+        false
+    }
+
     /// An unsigned upper bound on an intrinsic's result, given one on each of its integer operands.
     fn bound(&self, _function: &Function, _call: Value, _operand_bound: &dyn Fn(usize) -> u128) -> Option<u128> {
         None

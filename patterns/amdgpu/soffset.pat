@@ -7,8 +7,11 @@
 use std.prelude
 
 pattern plain_access(T, rsrc, voffset, soffset, aux) =
-    llvm.amdgcn.{raw, raw.ptr}.{buffer.load, atomic.buffer.load}(rsrc, voffset, soffset, aux): T
+    llvm.amdgcn.{raw, raw.ptr}.buffer.load(rsrc, voffset, soffset, aux): T
     | llvm.amdgcn.{raw, raw.ptr}.buffer.store(_: T, rsrc, voffset, soffset, aux)
+
+pattern atomic_access(T, rsrc, voffset, soffset, aux) =
+    llvm.amdgcn.{raw, raw.ptr}.atomic.buffer.load(rsrc, voffset, soffset, aux): T
     | llvm.amdgcn.{raw, raw.ptr}.buffer.atomic.{swap, add, sub, smin, umin, smax, umax, and, or, xor, inc, dec, fadd,
         fmin, fmax, cond.sub.u32, sub.clamp.u32}(_: T, rsrc, voffset, soffset, aux)
     | llvm.amdgcn.{raw, raw.ptr}.buffer.atomic.cmpswap(_: T, _, rsrc, voffset, soffset, aux)
@@ -20,7 +23,9 @@ pattern format_access(T, rsrc, voffset, soffset, aux) =
     | llvm.amdgcn.{raw, raw.ptr}.tbuffer.store(_: T, rsrc, voffset, soffset, _, aux)
 
 pattern raw_access(T, rsrc, voffset, soffset, aux) =
-    plain_access(T, rsrc, voffset, soffset, aux) | format_access(T, rsrc, voffset, soffset, aux)
+    plain_access(T, rsrc, voffset, soffset, aux)
+    | atomic_access(T, rsrc, voffset, soffset, aux)
+    | format_access(T, rsrc, voffset, soffset, aux)
 
 pattern descriptor(stride, records, flags) = llvm.amdgcn.make.buffer.rsrc(_, stride, records, flags)
 pattern sum(a, b) = add(a, b) | or[disjoint](a, b)
@@ -28,9 +33,15 @@ pattern sum(a, b) = add(a, b) | or[disjoint](a, b)
 /// A format access touches what its format says, whatever its IR type: 16 bytes at most.
 def bytes_touched(access, T) = if access is format_access(_, _, _, _, _) then max(16, store_size(T)) else store_size(T)
 
+/// An atomic goes wrong if one of its offsets is unaligned, even where their sum is aligned.
+def keeps_alignment(access, T, u) = !(access is atomic_access(_, _, _, _, _)) || multiple_of(u, size_of(T))
+
 /// Stated positively: "not swizzled" would be true of a descriptor that nobody can see.
+/// That of gfx1250 has four bits of flags, and a count of more than 45 bits would run into its stride.
 def is_linear(rsrc) =
-    rsrc is descriptor(0, _, flags) && masked_zero(flags, 1 << 23) && (generation() < 10 || masked_one(flags, 3 << 28))
+    rsrc is descriptor(0, records, flags)
+    && if feature("45-bit-num-records-buffer-resource") then masked_zero(flags, 15) && max_unsigned(records) < 1 << 45
+        else masked_zero(flags, 1 << 23) && (generation() < 10 || masked_one(flags, 3 << 28))
 
 def is_checked_whole() = assumed("soffset-is-bounds-checked")
 
@@ -55,6 +66,7 @@ rule sink_uniform_addend for amdgpu {
     if voffset is (add[nuw](_, _) | or(_, _)) || never_wraps(u, d)
     if never_wraps(soffset, u)
     if is_unswizzled(rsrc, aux)
+    if keeps_alignment(access, T, u)
     let end = max_unsigned(voffset) + max_unsigned(soffset) + bytes_touched(access, T)
     if assumed("buffer-in-bounds") || is_checked_whole() || is_in_bounds(rsrc, end)
     => access with { voffset: d, soffset: plus(soffset, u) }
@@ -94,11 +106,9 @@ def is_exact(x, k) =
     if moves(x) then true
     else if x is scaled(a) then
         (x is {shl, mul}[nuw](_, _) || max_unsigned(a) * factor(x) < 1 << 32) && is_exact(a, k - 1)
-    else
-        x is sum(a, b)
-        && leads(a, k - 1)
-        && (x is (add[nuw](_, _) | or(_, _)) || never_wraps(a, b))
-        && is_exact(a, k - 1)
+    else if x is sum(a, b) && leads(a, k - 1) then
+        (x is (add[nuw](_, _) | or(_, _)) || never_wraps(a, b)) && is_exact(a, k - 1)
+    else false
 
 /// Whether a term, times `scale`, may be what `buffer-offsets-non-negative` promises. A negative constant is not.
 def may_be_small(x, scale) =
@@ -120,6 +130,7 @@ rule sink_nested_addend for amdgpu trusted "its defs look deeper into an offset 
     if divergent(voffset) && uniform(soffset) && leads(voffset, reach())
     if is_unswizzled(rsrc, aux)
     let u = addend(voffset, reach())
+    if keeps_alignment(access, T, u)
     if is_exact(voffset, reach()) && never_wraps(soffset, u) || is_promised_small(voffset, soffset)
     let end = max_unsigned(voffset) + max_unsigned(soffset) + bytes_touched(access, T)
     if assumed("buffer-in-bounds") || is_checked_whole() || is_in_bounds(rsrc, end)
@@ -132,6 +143,8 @@ rule sink_masked_addend for amdgpu trusted "its defs look deeper into an offset 
     access @ raw_access(T, rsrc, voffset @ masked(offset, idle), soffset, const aux)
     if divergent(offset) && uniform(soffset) && leads(offset, reach())
     if is_promised_small(offset, soffset) && is_unswizzled(rsrc, aux)
+    let u = addend(offset, reach())
+    if keeps_alignment(access, T, u)
     if rsrc is descriptor(_, records, _) && max_unsigned(records) <= unsigned(idle) && unsigned(idle) <= 1 << 31
     let end = max_unsigned(offset) + max_unsigned(soffset) + bytes_touched(access, T)
     if assumed("buffer-in-bounds") || is_checked_whole() || is_in_bounds(rsrc, end)
@@ -139,6 +152,6 @@ rule sink_masked_addend for amdgpu trusted "its defs look deeper into an offset 
     let rest = remainder(offset, reach())
     => access with {
         voffset: if first == offset then select(mask, rest, idle) else select(mask, idle, rest),
-        soffset: plus(soffset, addend(offset, reach())),
+        soffset: plus(soffset, u),
     }
 }

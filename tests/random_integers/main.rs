@@ -7,6 +7,7 @@
 
 mod generate;
 mod host;
+#[path = "../support/interpret.rs"]
 mod interpret;
 
 use generate::Generator;

@@ -23,6 +23,7 @@ use crate::ir::{Block, Function, Printer, Types, Value};
 use crate::target::{Annotations, Target, Variation};
 use cranelift_entity::SecondaryMap;
 use dataflow::Cache;
+use patc_dsl::ops::Op;
 use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 use std::cell::OnceCell;
@@ -153,6 +154,32 @@ impl<'a> Analysed<'a> {
             }
             None
         })
+    }
+
+    /// Whether `value` follows from one that the target keeps in each lane. Divergence alone does not say so, since the
+    /// code generator may prove a value uniform that this analysis does not.
+    pub fn is_per_lane(&mut self, value: Value, block: Block) -> bool {
+        const MOST_VISITED: usize = 64;
+        let (mut visited, mut next): (SmallVec<[Value; 8]>, _) = (smallvec![value], 0);
+        while let Some(&value) = visited.get(next).filter(|_| next < MOST_VISITED) {
+            next += 1;
+            if self.is_uniform(value, block) || self.fact(value).is_some_and(|fact| fact.exact().is_some()) {
+                continue;
+            }
+            if self.target.is_per_lane(self.function, value) {
+                return true;
+            }
+            let follows_operands = matches!(self.function[value].op, Op::PHI | Op::LOAD)
+                || self.target.variation(self.function, self.types, value) == Variation::WithOperands;
+            if follows_operands {
+                for &operand in self.function.operands(value).iter().take(MOST_VISITED) {
+                    if !visited.contains(&operand) {
+                        visited.push(operand);
+                    }
+                }
+            }
+        }
+        false
     }
 
     pub fn all_lanes_active(&mut self, block: Block) -> bool {

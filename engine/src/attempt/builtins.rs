@@ -75,6 +75,7 @@ impl<'r> Attempt<'r, '_, '_> {
                 let (value, block) = (first.value()?, self.root_block()?);
                 Thing::Truth(self.ir.is_uniform(value, block) == (builtin == Builtin::Uniform))
             }
+            Builtin::PerLane => Thing::Truth(self.ir.is_per_lane(first.value()?, self.root_block()?)),
             Builtin::AllLanesActive => Thing::Truth(self.ir.all_lanes_active(self.root_block()?)),
             Builtin::OneUse => Thing::Truth(self.has_one_use(first.value()?)?),
             Builtin::AllowedUlps => number(self.ir.annotations.allowed_ulps(first.value()?)),

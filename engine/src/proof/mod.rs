@@ -33,7 +33,9 @@ use term::Term;
 pub struct Cpu {
     pub generation: Term,
     pub wave_size: Term,
-    /// Whether some CPU has both.
+    /// Whether its buffer descriptors have a count of 45 bits, as those of gfx1250 do.
+    pub has_long_counts: Term,
+    /// Whether some CPU has all of these.
     pub exists: Term,
 }
 
@@ -46,6 +48,9 @@ pub trait Machine: Sync {
     fn stack_space(&self) -> u32;
 
     fn cpu(&self) -> Cpu;
+
+    /// Whether a CPU has a feature, if the model depends on it.
+    fn feature(&self, cpu: Cpu, name: &str) -> Option<Term>;
 
     /// One lane of what a call that accesses no memory gives in a thread, if the intrinsic is known.
     fn intrinsic(&self, run: &mut Run, call: Value, thread: Term, index: usize) -> Option<Lane<Term>>;

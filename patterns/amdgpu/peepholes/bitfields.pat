@@ -1,7 +1,8 @@
 // Finds the bit-field extracts that LLVM leaves as a shift and a mask.
 //
-// The instruction reads only five bits of its offset and of its width. On the scalar unit it needs them packed into
-// one operand, so these rules take only divergent values. They hold on every generation.
+// The vector instruction reads only five bits of its offset and of its width. The scalar one, which GlobalISel may
+// choose, reads more, and needs them packed into one operand. So a rule that drops a mask asks for `per_lane`, and the
+// rest take only divergent values. They hold on every generation.
 
 use std.prelude
 
@@ -14,14 +15,14 @@ def keeps_five_bits(mask) = and(mask, 31) == 31
 /// A mask of variable width is an extract, which needs no `& 31` on the width. It saves 1.
 rule extract_variable_width for amdgpu {
     field @ and(x: int(32), mask @ low_mask(masked @ and(n, 31), shift))
-    if one_use(mask) && one_use(shift) && one_use(masked) && divergent(field)
+    if one_use(mask) && one_use(shift) && one_use(masked) && per_lane(field)
     => llvm.amdgcn.ubfe(x, 0, n)
 }
 
 /// The same for a shift up and back down, signed or not. It saves 1 to 3.
 rule extract_variable_width_shifted for amdgpu {
     field @ {lshr, ashr}(up @ shl(x: int(32), by @ sub(32, masked @ and(n, 31))), by)
-    if one_use(up) && one_use(masked) && divergent(field)
+    if one_use(up) && one_use(masked) && per_lane(field)
     => if field is ashr(_, _) then llvm.amdgcn.sbfe(x, 0, n) else llvm.amdgcn.ubfe(x, 0, n)
 }
 
@@ -29,28 +30,28 @@ rule extract_variable_width_shifted for amdgpu {
 rule extract_variable_offset for amdgpu {
     and(down @ lshr(x: int(32), masked @ and(at, 31)), const mask)
     if mask != 0 && mask != -1 && is_power_of_two(unsigned(mask) + 1)
-    if one_use(down) && one_use(masked) && divergent(at)
+    if one_use(down) && one_use(masked) && per_lane(at)
     => llvm.amdgcn.ubfe(x, at, log2(unsigned(mask) + 1))
 }
 
 /// An extract from the lowest bit takes the shift before it as its offset. It saves 1.
 rule extract_after_shift for amdgpu {
     llvm.amdgcn.ubfe(down @ lshr(x: int(32), at), 0, n)
-    if one_use(down) && divergent(down)
+    if one_use(down) && per_lane(down)
     => llvm.amdgcn.ubfe(x, at, n)
 }
 
 /// An extract needs no `& 31` on its offset. It saves 1.
 rule extract_unmasked_offset for amdgpu {
     field @ llvm.amdgcn.{ubfe, sbfe}(_: int(32), masked @ and(at, const mask), _)
-    if keeps_five_bits(mask)
+    if keeps_five_bits(mask) && per_lane(field)
     => field with { masked: at }
 }
 
 /// An extract needs no `& 31` on its width. It saves 1.
 rule extract_unmasked_width for amdgpu {
     field @ llvm.amdgcn.{ubfe, sbfe}(_: int(32), _, masked @ and(n, const mask))
-    if keeps_five_bits(mask)
+    if keeps_five_bits(mask) && per_lane(field)
     => field with { masked: n }
 }
 

@@ -67,7 +67,8 @@ rule compare_without_uniform_addend for amdgpu {
     icmp[p](sum @ (add[nsw](d: int(32), u) | or[disjoint](d: int(32), u)), n)
     if (p == slt || p == sge) && one_use(sum) && !(n is const _)
     if uniform(n) && uniform(u) && divergent(d) && non_negative(d)
-    let room = sub(llvm.smax(n, u), u)
+    let addend = freeze(u)
+    let room = sub(llvm.smax(n, addend), addend)
     => if p == slt then icmp[ult](d, room) else icmp[uge](d, room)
 }
 

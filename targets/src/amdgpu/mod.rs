@@ -54,6 +54,10 @@ impl Target for Amdgpu<'_> {
         variation::of(self.definition, function, types, value)
     }
 
+    fn is_per_lane(&self, function: &Function, value: Value) -> bool {
+        variation::is_per_lane(self.definition, function, value)
+    }
+
     fn bound(&self, function: &Function, call: Value, operand_bound: &dyn Fn(usize) -> u128) -> Option<u128> {
         match function[call].op.name().strip_prefix("llvm.amdgcn.")? {
             "workitem.id.x" => self.largest_id(0),
@@ -72,8 +76,9 @@ impl Target for Amdgpu<'_> {
     fn starts_with_all_lanes(&self) -> bool {
         let group = self.required_size().and_then(|size| size.into_iter().try_fold(1, u64::checked_mul));
         let fills_waves = group.zip(self.wave_size()).is_some_and(|(group, wave)| group % u64::from(wave) == 0);
-        let may_be_partial = self.definition.attribute("uniform-work-group-size").is_some_and(|value| value == "false");
-        variation::is_kernel(self.definition) && fills_waves && !may_be_partial
+        // Without this promise the last group of a grid may be smaller than the required size.
+        let groups_are_whole = self.definition.attribute("uniform-work-group-size").is_some_and(|it| it == "true");
+        variation::is_kernel(self.definition) && fills_waves && groups_are_whole
     }
 
     fn generation(&self) -> Option<u32> {

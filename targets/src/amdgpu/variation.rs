@@ -36,6 +36,19 @@ pub fn is_kernel(function: Definition) -> bool {
     kernels.map(|kernel| kernel as u32).contains(&function.calling_convention())
 }
 
+fn is_scalar_argument(definition: Definition, position: u32) -> bool {
+    is_kernel(definition) || definition.has_attribute(Some(position), "inreg")
+}
+
+pub fn is_per_lane(definition: Definition, function: &Function, value: Value) -> bool {
+    let node = &function[value];
+    if node.op == Op::ARGUMENT {
+        return !is_scalar_argument(definition, node.index) && !definition.has_attribute(Some(node.index), "byval");
+    }
+    let name = node.op.name();
+    name.starts_with("llvm.amdgcn.workitem.id.") || name.starts_with("llvm.amdgcn.mbcnt.")
+}
+
 pub fn of(definition: Definition, function: &Function, types: &Types, value: Value) -> Variation {
     let (node, operands) = (&function[value], function.operands(value));
     let space = || match types.lane(function[*operands.first()?].ty)? {
@@ -43,9 +56,7 @@ pub fn of(definition: Definition, function: &Function, types: &Types, value: Val
         _ => None,
     };
     let follows_operands = match node.op {
-        Op::ARGUMENT if is_kernel(definition) || definition.has_attribute(Some(node.index), "inreg") => {
-            return Variation::Never;
-        }
+        Op::ARGUMENT if is_scalar_argument(definition, node.index) => return Variation::Never,
         Op::ARGUMENT | Op::OPAQUE => false,
         Op::LOAD => {
             !node.flags.intersects(Flags::ORDERED) && space().is_some_and(|space| SHARED_SPACES.contains(&space))

@@ -41,7 +41,7 @@ define i32 @next_row(i32 %x) {
   ret i32 %r
 }
 
-define amdgpu_kernel void @leader(ptr addrspace(3) %p, i32 %leader) !reqd_work_group_size !0 {
+define amdgpu_kernel void @leader(ptr addrspace(3) %p, i32 %leader) "uniform-work-group-size"="true" !reqd_work_group_size !0 {
   %id = call i32 @llvm.amdgcn.workitem.id.x()
   %at = getelementptr i32, ptr addrspace(3) %p, i32 %id
   %x = load i32, ptr addrspace(3) %at
@@ -82,7 +82,7 @@ define i32 @keep_low_count_in_wave64(i32 %x) "target-features"="+wavefrontsize64
   ret i32 %r
 }
 
-define amdgpu_kernel void @keep_leader_in_wave64(ptr addrspace(3) %p, i32 %leader) "target-features"="+wavefrontsize64" !reqd_work_group_size !0 {
+define amdgpu_kernel void @keep_leader_in_wave64(ptr addrspace(3) %p, i32 %leader) "target-features"="+wavefrontsize64" "uniform-work-group-size"="true" !reqd_work_group_size !0 {
   %id = call i32 @llvm.amdgcn.workitem.id.x()
   %at = getelementptr i32, ptr addrspace(3) %p, i32 %id
   %x = load i32, ptr addrspace(3) %at

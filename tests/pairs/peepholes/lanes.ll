@@ -195,7 +195,7 @@ define i32 @keep_unknown_active_lanes(i32 %x) {
   ret i32 %r
 }
 
-define amdgpu_kernel void @leader(ptr addrspace(3) %p, i32 %leader) !reqd_work_group_size !0 {
+define amdgpu_kernel void @leader(ptr addrspace(3) %p, i32 %leader) "uniform-work-group-size"="true" !reqd_work_group_size !0 {
   %id = call i32 @llvm.amdgcn.workitem.id.x()
   %at = getelementptr i32, ptr addrspace(3) %p, i32 %id
   %x = load i32, ptr addrspace(3) %at
@@ -207,7 +207,7 @@ define amdgpu_kernel void @leader(ptr addrspace(3) %p, i32 %leader) !reqd_work_g
   ret void
 }
 
-define amdgpu_kernel void @unbounded_leader(ptr addrspace(3) %p, i32 %leader) !reqd_work_group_size !0 {
+define amdgpu_kernel void @unbounded_leader(ptr addrspace(3) %p, i32 %leader) "uniform-work-group-size"="true" !reqd_work_group_size !0 {
   %id = call i32 @llvm.amdgcn.workitem.id.x()
   %at = getelementptr i32, ptr addrspace(3) %p, i32 %id
   %x = load i32, ptr addrspace(3) %at
@@ -218,7 +218,7 @@ define amdgpu_kernel void @unbounded_leader(ptr addrspace(3) %p, i32 %leader) !r
   ret void
 }
 
-define amdgpu_kernel void @leader_by_address(ptr addrspace(3) %p, i32 %leader) !reqd_work_group_size !0 {
+define amdgpu_kernel void @leader_by_address(ptr addrspace(3) %p, i32 %leader) "uniform-work-group-size"="true" !reqd_work_group_size !0 {
   %id = call i32 @llvm.amdgcn.workitem.id.x()
   %at = getelementptr i32, ptr addrspace(3) %p, i32 %id
   %x = load i32, ptr addrspace(3) %at
@@ -241,7 +241,7 @@ define amdgpu_kernel void @keep_unknown_group(ptr addrspace(3) %p, i32 %leader) 
   ret void
 }
 
-define amdgpu_kernel void @keep_partial_wave(ptr addrspace(3) %p, i32 %leader) !reqd_work_group_size !1 {
+define amdgpu_kernel void @keep_partial_wave(ptr addrspace(3) %p, i32 %leader) "uniform-work-group-size"="true" !reqd_work_group_size !1 {
   %id = call i32 @llvm.amdgcn.workitem.id.x()
   %at = getelementptr i32, ptr addrspace(3) %p, i32 %id
   %x = load i32, ptr addrspace(3) %at
@@ -253,7 +253,7 @@ define amdgpu_kernel void @keep_partial_wave(ptr addrspace(3) %p, i32 %leader) !
   ret void
 }
 
-define amdgpu_kernel void @keep_divergent_leader(ptr addrspace(3) %p, i32 %leader) !reqd_work_group_size !0 {
+define amdgpu_kernel void @keep_divergent_leader(ptr addrspace(3) %p, i32 %leader) "uniform-work-group-size"="true" !reqd_work_group_size !0 {
   %id = call i32 @llvm.amdgcn.workitem.id.x()
   %at = getelementptr i32, ptr addrspace(3) %p, i32 %id
   %x = load i32, ptr addrspace(3) %at
@@ -264,7 +264,7 @@ define amdgpu_kernel void @keep_divergent_leader(ptr addrspace(3) %p, i32 %leade
   ret void
 }
 
-define amdgpu_kernel void @keep_under_a_branch(ptr addrspace(3) %p, i32 %leader) !reqd_work_group_size !0 {
+define amdgpu_kernel void @keep_under_a_branch(ptr addrspace(3) %p, i32 %leader) "uniform-work-group-size"="true" !reqd_work_group_size !0 {
   %id = call i32 @llvm.amdgcn.workitem.id.x()
   %at = getelementptr i32, ptr addrspace(3) %p, i32 %id
   %x = load i32, ptr addrspace(3) %at

@@ -146,7 +146,9 @@ impl<'r> Attempt<'r, '_> {
                 Thing::Truth(if builtin == Builtin::Uniform { uniform } else { !uniform })
             }
             Builtin::AllLanesActive => Thing::Truth(self.claim(self.root.or_abandon()?, Claim::Of(builtin), 1)),
-            Builtin::OneUse | Builtin::StaysInbounds => Thing::Truth(self.claim(first.value()?, Claim::Of(builtin), 1)),
+            Builtin::OneUse | Builtin::StaysInbounds | Builtin::PerLane => {
+                Thing::Truth(self.claim(first.value()?, Claim::Of(builtin), 1))
+            }
 
             Builtin::UnderlyingObject => Thing::Value(match *self.graph.form(first.value()?) {
                 Form::Address([object, _]) => object,
@@ -170,7 +172,10 @@ impl<'r> Attempt<'r, '_> {
             Builtin::LoopOf => Thing::Loop,
 
             Builtin::Assumed => named(&mut self.promises, first.text()?),
-            Builtin::Feature => named(&mut self.features, first.text()?),
+            Builtin::Feature => match self.setting.machine.feature(self.cpu, first.text()?) {
+                Some(has) => Thing::Truth(has),
+                None => named(&mut self.features, first.text()?),
+            },
             Builtin::Generation => Thing::Number(Bounded::of(self.cpu.generation, false)),
             Builtin::WaveSize => Thing::Number(Bounded::of(self.cpu.wave_size, false)),
 

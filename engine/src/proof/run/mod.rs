@@ -108,6 +108,7 @@ pub struct Run<'a> {
     /// By operation, and the types of its result and operands.
     unknown_operations: FxHashMap<(Op, Vec<Type>), Table>,
     stale: FxHashMap<Value, Table>,
+    per_lane: FxHashMap<Value, Term>,
 }
 
 impl<'a> Run<'a> {
@@ -142,6 +143,7 @@ impl<'a> Run<'a> {
             inputs: FxHashMap::default(),
             unknown_operations: FxHashMap::default(),
             stale: FxHashMap::default(),
+            per_lane: FxHashMap::default(),
         }
     }
 
@@ -281,6 +283,18 @@ impl<'a> Run<'a> {
         self.inputs.entry(value).or_default().at(thread, || widths.iter().zip(&leaves).map(lane).collect())
     }
 
+    /// Whether the code generator is sure to compute a value in each lane.
+    pub fn is_per_lane(&mut self, value: Value) -> Term {
+        let (graph, value) = (self.graph, self.graph.resolve(value));
+        match graph.form(value) {
+            Form::Constant(_) | Form::Special(_) | Form::Lanes(_) => FALSE,
+            Form::Instruction(made) if made.effects().is_empty() && !made.operands.is_empty() => {
+                term::any(made.operands.iter().map(|&operand| self.is_per_lane(operand)))
+            }
+            _ => *self.per_lane.entry(value).or_insert_with(|| Term::fresh(1)),
+        }
+    }
+
     /// What `value` holds in a thread that did not compute it.
     pub fn stale(&mut self, value: Value, thread: Term, index: usize) -> Lane<Term> {
         let (value, ty) = (self.graph.resolve(value), self.graph.ty(value));
@@ -313,6 +327,7 @@ impl<'a> Run<'a> {
     fn is_kept(&mut self, value: Value, claim: Claim, answer: Term, thread: Term) -> Term {
         match claim {
             Claim::Of(Builtin::OneUse) => return TRUE,
+            Claim::Of(Builtin::PerLane) => return answer.implies(self.is_per_lane(value)),
             Claim::Of(Builtin::Uniform) if thread == self.thread => {
                 return answer | Term::truth(self.constant(value).is_none());
             }

@@ -9,7 +9,12 @@ pub fn apply(run: &mut Run, call: Value, name: &str, operands: &[Lane<Term>]) ->
     let (bits, width): (Vec<Term>, _) = (operands.iter().map(|lane| lane.bits).collect(), run.scalar(call)?.width()?);
     let result = match (name, bits.as_slice()) {
         ("ubfe" | "sbfe", &[word, offset, count]) if matches!(width, 32 | 64) => {
-            field(word, offset, count, name == "sbfe")
+            // GlobalISel gives a field to the scalar unit where it can, and that reads more bits of both numbers.
+            let is_scalar = run.unknown("GlobalISel generates the code", 1) & !run.is_per_lane(call);
+            let is_past = |number: Term| number.like((width - 1).into()).below(number);
+            let is_misread = is_scalar & (is_past(offset) | is_past(count));
+            let misread = run.unknown("what the scalar unit gives for such a field", 64).resize(width, false);
+            is_misread.choose(&misread, &field(word, offset, count, name == "sbfe"))
         }
         ("mul.u24" | "mul.i24" | "mulhi.u24" | "mulhi.i24", &[a, b]) if matches!(width, 32 | 64) => {
             let (signed, high) = (name.ends_with("i24"), if name.starts_with("mulhi") { 32 } else { 0 });

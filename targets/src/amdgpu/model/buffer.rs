@@ -19,7 +19,11 @@ pub fn descriptor(run: &Run, call: Value, operands: &[Lane<Term>]) -> Option<Lan
     let (&[base, stride, records, flags], Scalar::Pointer(DESCRIPTOR_SPACE)) = (operands, run.scalar(call)?) else {
         return None;
     };
-    let bits = flags.bits.concat(records.bits.extract(0, 32)).concat(stride.bits).concat(base.bits.resize(48, false));
+    let usual = flags.bits.concat(records.bits.extract(0, 32)).concat(stride.bits).concat(base.bits.resize(48, false));
+    // LLVM does not mask the count, so its highest bits run into the stride.
+    let controls = flags.bits.extract(0, 4).concat(stride.bits).concat(Term::literal(108, 0));
+    let long = controls | records.bits.concat(base.bits.resize(57, false)).resize(128, false);
+    let bits = run.cpu.has_long_counts.choose(&long, &usual);
     Some(Lane { bits: bits.resize(130, false), poison: term::any(operands.iter().map(|lane| lane.poison)) })
 }
 
@@ -29,6 +33,7 @@ pub struct Layout {
     /// Of the descriptor. `voffset` and `soffset` follow it, and the cache policy is last.
     descriptor: usize,
     has_format: bool,
+    is_atomic: bool,
 }
 
 impl Layout {
@@ -41,7 +46,8 @@ impl Layout {
             "buffer.store" | "tbuffer.store" => 1,
             name => name.starts_with("buffer.atomic.").then_some(1)?,
         };
-        Some(Layout { descriptor, has_format: name.ends_with(".format") || name.starts_with("tbuffer") })
+        let has_format = name.ends_with(".format") || name.starts_with("tbuffer");
+        Some(Layout { descriptor, has_format, is_atomic: name.contains("atomic") })
     }
 }
 
@@ -58,6 +64,8 @@ pub struct Access {
     /// Whether, by the descriptor, an address is the base plus the offsets.
     is_linear: Term,
     is_swizzled: Term,
+    /// Whether it is an atomic with an unaligned offset, which goes wrong even where the sum of the offsets is aligned.
+    is_torn: Term,
     /// Whether the descriptor is poison.
     is_lost: Term,
 }
@@ -74,24 +82,31 @@ fn reading(run: &mut Run) -> Term {
 impl Access {
     pub fn of(run: &mut Run, call: Value) -> Option<Access> {
         let (instruction, cpu) = (run.instruction(call)?, run.cpu);
-        let (Layout { descriptor: at, has_format }, operands) = (Layout::of(instruction.op)?, &instruction.operands);
+        let (Layout { descriptor: at, has_format, is_atomic }, operands) =
+            (Layout::of(instruction.op)?, &instruction.operands);
         let mut all: Vec<Vec<Lane<Term>>> = operands.iter().map(|&operand| run.lanes(operand, run.thread)).collect();
         let (soffset, voffset) = (all.remove(at + 2)[0], all.remove(at + 1)[0]);
         let (bits, policy) =
             (all[at].iter().map(|lane| lane.bits).reduce(|low, high| high.concat(low))?, all.last()?[0].bits);
         let (stride, flags) = (bits.extract(48, 16), bits.extract(96, 32));
+        let is_linear = stride.is(0) & !flags.bit(23) & is_from(cpu, 10).implies(flags.extract(28, 2).is(3));
+        // No sum of offsets reaches a count above this.
+        let long_count = bits.extract(57, 45);
+        let long_count = long_count.extract(33, 12).is(0).choose(&long_count.extract(0, EXACT_BITS), &!exact(FALSE));
         let size =
             run.store_size(if at == 0 { call } else { operands[0] })?.max(if has_format { FORMAT_BYTES } else { 0 });
+        let low_bits = Term::literal(32, (size.next_power_of_two() - 1).into());
         Some(Access {
+            is_torn: Term::truth(is_atomic) & !((voffset.bits | soffset.bits) & low_bits).is(0),
             is_lost: term::any(all[at].iter().map(|lane| lane.poison)),
             others: all.concat(),
             offsets: [operands[at + 1], operands[at + 2]],
             voffset,
             soffset,
-            records: exact(bits.extract(64, 32)),
+            records: cpu.has_long_counts.choose(&long_count, &exact(bits.extract(64, 32))),
             size: Term::literal(EXACT_BITS, size.into()),
             is_visible: Op::from_name("llvm.amdgcn.make.buffer.rsrc").is_some_and(|op| run.may_be(operands[at], op)),
-            is_linear: stride.is(0) & !flags.bit(23) & is_from(cpu, 10).implies(flags.extract(28, 2).is(3)),
+            is_linear: cpu.has_long_counts.choose(&bits.extract(102, 26).is(0), &is_linear),
             is_swizzled: !is_from(cpu, 9) | is_from(cpu, 12).choose(&policy.bit(6), &policy.bit(3)),
         })
     }
@@ -113,6 +128,7 @@ impl Access {
             unless(!(is_plain & passes), start),
             unless(is_plain, self.voffset.bits),
             unless(is_plain, self.soffset.bits),
+            self.is_torn,
         ];
         // With an operand that is poison, the access may be anywhere.
         let poison = self.voffset.poison | self.soffset.poison | self.is_lost;

@@ -36,12 +36,14 @@ impl Machine for Model {
 
     fn cpu(&self) -> Cpu {
         let (generation, is_wide) = (Term::fresh(4), Term::fresh(1));
-        let cpu = Cpu {
-            generation,
-            wave_size: is_wide.choose(&Term::literal(7, 64), &Term::literal(7, 32)),
-            exists: is_wide,
-        };
-        Cpu { exists: is_from(cpu, 6) & !is_from(cpu, 14) & (is_wide | is_from(cpu, 10)), ..cpu }
+        let wave_size = is_wide.choose(&Term::literal(7, 64), &Term::literal(7, 32));
+        let cpu = Cpu { generation, wave_size, has_long_counts: Term::fresh(1), exists: is_wide };
+        let is_known = is_from(cpu, 6) & !is_from(cpu, 14);
+        Cpu { exists: is_known & (is_wide | is_from(cpu, 10)) & cpu.has_long_counts.implies(is_from(cpu, 12)), ..cpu }
+    }
+
+    fn feature(&self, cpu: Cpu, name: &str) -> Option<Term> {
+        (name == "45-bit-num-records-buffer-resource").then_some(cpu.has_long_counts)
     }
 
     fn intrinsic(&self, run: &mut Run, call: Value, thread: Term, index: usize) -> Option<Lane<Term>> {
