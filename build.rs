@@ -18,7 +18,9 @@ impl Library for Bundled {
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=patterns");
     let mut files = Vec::new();
-    for entry in walkdir::WalkDir::new("patterns") {
+    // An editor's lock file is hidden, and is a link that leads nowhere.
+    let is_visible = |entry: &walkdir::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+    for entry in walkdir::WalkDir::new("patterns").into_iter().filter_entry(is_visible) {
         let path = entry?.into_path();
         if let Some(stem) = path.strip_prefix("patterns")?.to_string_lossy().strip_suffix(".pat") {
             let name = format!("std.{}", stem.replace('/', "."));

@@ -101,7 +101,8 @@ impl Rules {
             let mut unit = Unit::read(&context, ir.to_vec(), "<input>", request)?;
             let job = Job { rules: &loaded.rules, options: &chosen, assumed: &options.assume, observer: None };
             let report = unit.rewrite(&job)?;
-            let warnings = loaded.unasked(&options.assume) + &loaded.judge(&report, false)?;
+            let warnings =
+                loaded.warnings.clone() + &loaded.unasked(&options.assume) + &loaded.judge(&report, false)?;
             let fired = self.names().zip(report.fires).filter(|(_, fires)| *fires > 0);
             Ok(Output { ir: unit.emit()?, fires: fired.map(|(name, fires)| (name.clone(), fires)).collect(), warnings })
         })

@@ -1,6 +1,7 @@
 //! Finds and loads the rules that a user names: files, folders, compiled files and bundled names.
 
-use crate::{bundled, compiled, files};
+use crate::files::{self, Listing};
+use crate::{bundled, compiled};
 use anyhow::{Context, anyhow, bail};
 use patc_dsl::diagnostic::nearest;
 use patc_dsl::limits;
@@ -19,6 +20,8 @@ pub const SOURCE_BYTES: u64 = 2 * limits::FILE_BYTES as u64 + 4;
 pub struct Loaded {
     pub sources: Sources,
     pub rules: RuleSet,
+    /// Lines on what was skipped in the folders that were named.
+    pub warnings: String,
 }
 
 /// Where `use` lines lead: within a compiled file's own sources, to the bundled files, or to the disk.
@@ -26,6 +29,7 @@ pub struct Loaded {
 pub struct Files {
     /// By identity, what each file that came in a compiled file uses.
     stored: HashMap<String, Vec<(Import, Source)>>,
+    warnings: String,
 }
 
 /// A rule file on disk. Its identity is its real path, if it has one; a pipe has not.
@@ -70,7 +74,7 @@ impl Files {
     fn find(&mut self, name: &Path, ready_made: bool) -> anyhow::Result<Found> {
         if let Some(dotted) = name.to_str().filter(|name| bundled::looks_bundled(name)) {
             if let Some((sources, rules)) = (ready_made && dotted == "std").then(bundled::compiled).flatten() {
-                return Ok(Found::Ready(Box::new(Loaded { sources, rules })));
+                return Ok(Found::Ready(Box::new(Loaded { sources, rules, warnings: String::new() })));
             }
             match bundled::find(dotted) {
                 Ok(files) => return Ok(Found::Roots(files)),
@@ -79,7 +83,8 @@ impl Files {
             }
         }
         if name.is_dir() {
-            let paths = files::under(name, &["pat"])?;
+            let Listing { files: paths, warnings } = files::under(name, &["pat"])?;
+            self.warnings += &warnings;
             anyhow::ensure!(!paths.is_empty(), "there are no .pat files in {}", name.display());
             return Ok(Found::Roots(paths.iter().map(|path| read_source(path)).collect::<anyhow::Result<_>>()?));
         }
@@ -97,7 +102,11 @@ impl Files {
             file.source.identity = format!("{}#{index}", name.display());
         }
         if let Some(stored) = stored.as_ref().filter(|_| ready_made) {
-            return Ok(Found::Ready(Box::new(Loaded { rules: stored.decode(&sources)?, sources })));
+            return Ok(Found::Ready(Box::new(Loaded {
+                rules: stored.decode(&sources)?,
+                sources,
+                warnings: String::new(),
+            })));
         }
         let source = |file: u32| sources.files[file as usize].source.clone();
         for file in &sources.files {
@@ -153,7 +162,11 @@ impl Loaded {
         if analysis.diagnostics.has_errors() {
             return Err(Drawn(analysis.diagnostics.render(&analysis.sources, colour)));
         }
-        Ok(Loaded { sources: analysis.sources, rules: RuleSet::new(analysis.program) })
+        Ok(Loaded {
+            sources: analysis.sources,
+            rules: RuleSet::new(analysis.program),
+            warnings: library.warnings.clone(),
+        })
     }
 
     /// For each rule, whether it has one of these names. A name that no rule has is an error.

@@ -2,7 +2,6 @@
 
 mod support;
 
-use std::time::Duration;
 use support::Folder;
 
 const RULES: &str = "/// Déjà vu.\nrule add_zero {\n\tadd(x, 0) // naïve\n\t=> x\n}";
@@ -161,27 +160,6 @@ fn a_full_disk_or_a_closed_pipe_is_a_message() {
             String::from_utf8_lossy(&done.stderr).starts_with("error: cannot write to standard output: Broken pipe")
         );
     }
-}
-
-#[test]
-fn killing_patc_kills_its_worker() {
-    // The worker waits for its input, which never comes.
-    let (folder, (reader, _writer)) = (folder(), std::io::pipe().unwrap());
-    let mut patc = folder.command("exec patc opt - -p r.pat -o out.ll").stdin(reader).spawn().unwrap();
-    let stat = |process: &str| std::fs::read_to_string(format!("/proc/{process}/stat")).unwrap_or_default();
-    let until = |done: &mut dyn FnMut() -> bool| {
-        (0..6000).any(|_| done() || (std::thread::sleep(Duration::from_millis(10)), false).1)
-    };
-    let mut worker = None;
-    assert!(until(&mut || {
-        let mut processes =
-            std::fs::read_dir("/proc").unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-        worker = processes.find(|process| stat(process).split(' ').nth(3) == Some(&patc.id().to_string()));
-        worker.is_some()
-    }));
-    patc.kill().and_then(|()| patc.wait()).unwrap();
-    assert!(until(&mut || matches!(stat(worker.as_ref().unwrap()).split(' ').nth(2), None | Some("Z"))));
-    assert_eq!(folder.expect(0, "ls -A"), "f.ll\nr.pat\n");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use super::{Outcome, colour, say};
+use super::{Outcome, colour, load, say};
 use crate::rules::Loaded;
 use patc_dsl::diagnostic::render;
 use std::path::PathBuf;
@@ -15,7 +15,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let Loaded { sources, rules } = Loaded::new(&args.rules, colour())?;
+    let Loaded { sources, rules, .. } = load(&args.rules)?;
     say(&render(&patc_engine::lint::warnings(&rules.program, &sources), &sources, colour()));
     Ok(true)
 }

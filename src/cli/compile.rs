@@ -1,4 +1,4 @@
-use super::{Outcome, colour};
+use super::{Outcome, load};
 use crate::rules::Loaded;
 use crate::{compiled, files};
 use std::io::IsTerminal;
@@ -27,7 +27,7 @@ enum Form {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let Loaded { sources, rules } = Loaded::new(&args.rules, colour())?;
+    let Loaded { sources, rules, .. } = load(&args.rules)?;
     let by_name =
         if args.output.extension().is_some_and(|extension| extension == "dot") { Form::Dot } else { Form::Patb };
     let bytes = match args.emit.unwrap_or(by_name) {

@@ -1,5 +1,5 @@
 use super::diff::difference;
-use super::{Outcome, colour, message, print, say};
+use super::{Outcome, colour, files_under, message, print, say};
 use crate::files;
 use crate::rules::{self, Drawn};
 use anyhow::ensure;
@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 /// Put rule files in the one style, keeping their comments and their meaning
 #[derive(clap::Args)]
 pub struct Args {
-    /// .pat files, or folders of them; `-` formats standard input to standard output
+    /// .pat files, or folders of them; `-`, which is standard input, or a pipe is formatted to standard output
     #[arg(default_value = ".")]
     paths: Vec<PathBuf>,
     /// Write nothing: show what would change, and fail if anything would
@@ -34,7 +34,9 @@ impl Args {
                 false => difference(&source.text, &formatted, [&source.name; 2]),
             })?;
             return Ok(false);
-        } else if !self.check && (!is_same || files::is_standard(path)) {
+        } else if !self.check && !files::is_replaceable(path) {
+            print(&formatted)?;
+        } else if !is_same {
             files::write(path, formatted.as_bytes())?;
         }
         Ok(true)
@@ -45,7 +47,7 @@ pub fn run(args: &Args) -> Outcome {
     let mut paths = Vec::new();
     for path in &args.paths {
         let is_folder = path.is_dir() && !files::is_standard(path);
-        let found = if is_folder { files::under(path, &["pat"])? } else { vec![path.clone()] };
+        let found = if is_folder { files_under(path, &["pat"])? } else { vec![path.clone()] };
         ensure!(!found.is_empty(), "there are no .pat files in {}", path.display());
         paths.extend(found);
     }

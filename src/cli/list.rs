@@ -1,4 +1,4 @@
-use super::{Outcome, colour, print};
+use super::{Outcome, load, print};
 use crate::rules::Loaded;
 use std::path::PathBuf;
 
@@ -11,7 +11,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let Loaded { sources, rules } = Loaded::new(&args.rules, colour())?;
+    let Loaded { sources, rules, .. } = load(&args.rules)?;
     let mut text = String::new();
     for file in rules.program.rules.chunk_by(|a, b| a.span.file == b.span.file) {
         text += &format!("{}\n", sources.files[file[0].span.file as usize].source.name);

@@ -12,14 +12,15 @@ mod list;
 mod lsp;
 mod opt;
 mod test;
+mod tether;
 mod validate;
 mod verify;
 
-use crate::rules::Drawn;
+use crate::rules::{Drawn, Loaded};
 use crate::{files, with_large_stack};
 use clap::{Parser, Subcommand};
 use std::io::{IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 /// A declarative peephole engine for GPU compilers
@@ -60,6 +61,18 @@ impl Command {
             Command::Completions(args) => completions::run(&args),
         }
     }
+}
+
+/// Compiles the rules that a command names, and says what was skipped.
+fn load(names: &[PathBuf]) -> anyhow::Result<Loaded> {
+    Loaded::new(names, colour()).inspect(|loaded| say(&loaded.warnings))
+}
+
+/// The files under a folder that have one of these extensions. It says what was skipped.
+fn files_under(folder: &Path, extensions: &[&str]) -> anyhow::Result<Vec<PathBuf>> {
+    let listing = files::under(folder, extensions)?;
+    say(&listing.warnings);
+    Ok(listing.files)
 }
 
 /// Whether messages may have colour.

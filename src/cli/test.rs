@@ -1,11 +1,12 @@
 use super::diff::difference;
-use super::{Outcome, coverage, print, say};
+use super::tether::Tether;
+use super::{Outcome, coverage, files_under, print, say};
 use crate::files;
 use anyhow::{Context, ensure};
 use rayon::prelude::*;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 /// Run tests, and compare what each prints with its NAME.expected
 ///
@@ -71,17 +72,21 @@ impl Test {
     }
 
     /// Standard output, then standard error, then the exit status if it is not 0.
-    fn output(&self, record: Option<&Path>) -> anyhow::Result<String> {
+    fn output(&self, tether: &Tether, record: Option<&Path>) -> anyhow::Result<String> {
         let folder = self.0.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        let mut command = Command::new(std::env::current_exe()?);
+        let mut command = tether.command(std::env::current_exe()?);
         command.envs(record.map(|record| (coverage::VARIABLE, record)));
         let done = command.args(self.arguments()?).current_dir(folder).stdin(Stdio::null()).output()?;
         let status = if done.status.success() { String::new() } else { format!("{}\n", done.status) };
         Ok(files::decode(&done.stdout) + &files::decode(&done.stderr) + &status)
     }
 
-    fn run(&self, bless: bool, record: Option<&Path>) -> anyhow::Result<()> {
-        let (output, path) = (self.output(record)?, self.0.with_extension("expected"));
+    fn run(&self, tether: &Tether, bless: bool, record: Option<&Path>) -> anyhow::Result<()> {
+        // Without that part it would be another test, whose output `--bless` would write over this one's.
+        for part in ["ll", "pat"].map(|extension| self.0.with_extension(extension)) {
+            ensure!(!files::is_dangling(&part), "{} is a link that leads nowhere", part.display());
+        }
+        let (output, path) = (self.output(tether, record)?, self.0.with_extension("expected"));
         let expected = files::read(&path, u64::MAX).map(|bytes| files::decode(&bytes));
         if expected.as_ref().is_ok_and(|expected| expected.lines().eq(output.lines())) {
             return Ok(());
@@ -101,7 +106,7 @@ fn collect(paths: &[PathBuf]) -> anyhow::Result<Vec<Test>> {
     for path in paths {
         let before = tests.len();
         if path.is_dir() {
-            tests.extend(files::under(path, &["ll", "pat"])?.iter().filter_map(|file| Test::of(file, false)));
+            tests.extend(files_under(path, &["ll", "pat"])?.iter().filter_map(|file| Test::of(file, false)));
         } else {
             tests.extend(Test::of(path, true));
         }
@@ -114,10 +119,11 @@ fn collect(paths: &[PathBuf]) -> anyhow::Result<Vec<Test>> {
 
 pub fn run(args: &Args) -> Outcome {
     let tests = collect(&args.paths)?;
+    let tether = Tether::new()?;
     let records = args.coverage.then(tempfile::tempdir).transpose()?;
     let record = |index: usize| records.as_ref().map(|folder| folder.path().join(index.to_string()));
     let failure = |(index, test): (usize, &Test)| {
-        test.run(args.bless, record(index).as_deref())
+        test.run(&tether, args.bless, record(index).as_deref())
             .err()
             .map(|error| format!("FAILED {}: {error:#}\n", test.0.display()))
     };

@@ -34,7 +34,7 @@ pub struct Args {
     /// The target triple, in place of the module's; also `-mtriple`
     #[arg(long, alias = "mtriple")]
     triple: Option<String>,
-    /// The CPU of each function that names none; also `-mcpu`
+    /// The CPU of each function that names none, and of AMDGPU code as a whole; also `-mcpu`
     #[arg(long, alias = "mcpu")]
     cpu: Option<String>,
     /// An LLVM pipeline to run after the rules, such as `loop-unroll`
@@ -176,6 +176,7 @@ pub fn run(args: &Args) -> Outcome {
     let loaded = args.timed("rules", || Loaded::for_running(&args.rules, colour()))?;
     let explain = loaded.select(args.explain.as_slice())?.iter().rposition(|&named| named);
     let options = Options { disabled: loaded.select(&args.disable)?, explain, limit: args.limit, ..Options::default() };
+    say(&loaded.warnings);
     say(&loaded.unasked(&args.assume));
     let output = worker::isolate(|| args.compile(&loaded, &options))?;
     if args.validate {

@@ -1,8 +1,7 @@
 mod solvers;
 
-use super::{Outcome, colour, print};
+use super::{Outcome, load, print};
 use crate::files;
-use crate::rules::Loaded;
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
 use patc_engine::proof::{Prover, Verdict};
@@ -56,7 +55,7 @@ fn report(args: &Args, name: &str, verdict: &Verdict) -> Outcome {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let loaded = Loaded::new(&args.rules, colour())?;
+    let loaded = load(&args.rules)?;
     let (program, selected) = (&loaded.rules.program, loaded.select(&args.rule)?);
     let rules: Vec<_> =
         program.rules.iter().zip(selected).filter(|it| it.1 || args.rule.is_empty()).map(|it| it.0).collect();

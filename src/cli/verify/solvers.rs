@@ -1,11 +1,12 @@
 //! z3 and cvc5, as processes that stay alive between queries and are killed when one takes too long.
 
+use crate::cli::tether::Tether;
 use anyhow::{Context, anyhow};
 use patc_engine::proof::Unsigned;
 use patc_engine::proof::{Answer, Effort, Method, Query, Solver};
 use std::collections::HashMap;
 use std::io::{self, BufRead, BufReader, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
@@ -29,7 +30,7 @@ fn command(method: Method) -> (&'static str, &'static [&'static str]) {
 
 /// The commands that put a query, and those that then make the solver ready for another.
 fn dialogue(query: &Query, method: Method, limit: Duration) -> (String, &'static str) {
-    // The solver has a limit of its own, so that it ends even if this process is killed.
+    // The solver has a limit of its own, so that it ends even while this process is suspended.
     let (script, milliseconds) =
         (&query.script, limit.saturating_mul(PATIENCE).as_millis().clamp(1000, i32::MAX as u128));
     let tactic = if query.has_floats { "qffp" } else { "(then simplify solve-eqs bit-blast sat)" };
@@ -49,12 +50,15 @@ struct Process {
     child: Child,
     input: Sender<String>,
     output: Receiver<String>,
+    _tether: Tether,
 }
 
 impl Process {
     fn start(method: Method) -> anyhow::Result<Process> {
         let (program, arguments) = command(method);
-        let started = Command::new(program)
+        let tether = Tether::new()?;
+        let started = tether
+            .command(program)
             .args(arguments)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -73,7 +77,7 @@ impl Process {
         std::thread::spawn(move || {
             BufReader::new(stdout).lines().map_while(Result::ok).try_for_each(|line| lines.send(line))
         });
-        let mut process = Process { child, input, output };
+        let mut process = Process { child, input, output, _tether: tether };
         // Starting can take longer than a brief query may, and is no part of one.
         let ready = process.exchange(if method == Method::Bits { "(push)(pop)" } else { "" }.to_owned(), STARTING);
         ready.map(|_| process).with_context(|| format!("the solver `{program}` does not answer"))
