@@ -33,7 +33,7 @@ demo:
 
 bench:
 	tools/need-packages $(TEST_PACKAGES) mlir-22-tools time
-	cargo build --locked --release
+	cargo build --locked --release --workspace
 	cargo run --locked --release --example bench
 
 # Under sudo it installs what `make build` left, so that cargo never runs as root.

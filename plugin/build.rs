@@ -9,7 +9,10 @@ fn main() -> std::io::Result<()> {
     let mut build = cc::Build::new();
     build.cpp(true).flags(flags.split_whitespace()).define("NDEBUG", None).debug(false);
     build.file("src/pass.cpp").compile("patc_pass");
-    println!("cargo::rerun-if-changed=src/pass.cpp");
-    println!("cargo::rerun-if-changed=src/hints.h");
+    // `version.h` must run before libLLVM's constructors.
+    println!("cargo::rustc-link-arg-cdylib=-Wl,-z,initfirst");
+    for source in ["pass.cpp", "hints.h", "version.h"] {
+        println!("cargo::rerun-if-changed=src/{source}");
+    }
     Ok(())
 }

@@ -16,5 +16,6 @@ fn main() -> Result<(), String> {
     }
     build.cpp(true).file("src/llvm/shim.cpp").define("NDEBUG", None).opt_level(2).debug(false).compile("patc_shim");
     println!("cargo::rerun-if-changed=src/llvm/shim.cpp");
+    println!("cargo::rerun-if-changed=src/llvm/hidden_metadata.h");
     Ok(())
 }

@@ -73,6 +73,52 @@ fn code_is_generated_for_each_generation() {
 }
 
 #[test]
+fn functions_that_agree_with_the_cpu_get_code_for_it() {
+    let kernel =
+        |name: &str, attributes: &str| format!("define amdgpu_kernel void @{name}() {attributes} {{ ret void }}\n");
+    let variant = r#"define internal void @variant() "target-features"="+gfx12-insts" { ret void }"#;
+    for (first, second, flags, cpu) in [
+        (r#""target-cpu"="gfx942""#, "", "", "gfx942"),
+        (r#""target-cpu"="gfx942""#, "", "--cpu gfx942", "gfx942"),
+        (r#""target-cpu"="fiji""#, r#""target-cpu"="gfx803""#, "--cpu polaris10", "gfx803"),
+        (
+            r#""target-features"="+wavefrontsize64,+cumode""#,
+            r#""target-features"="+wavefrontsize32""#,
+            "--cpu gfx1100",
+            "gfx1100",
+        ),
+        (r#""target-features"="+gfx11-insts,-gfx11-insts""#, "", "--cpu gfx90a", "gfx90a"),
+    ] {
+        let folder = Folder::with(&[("k.ll", &(kernel("a", first) + &kernel("b", second) + variant))]);
+        let assembly = folder.expect(0, &format!("patc opt k.ll --triple amdgcn-amd-amdhsa --emit asm {flags}"));
+        assert!(assembly.contains(&format!("amdhsa--{cpu}")), "{assembly}");
+        assert_eq!(assembly.matches(".amdhsa_kernel ").count(), 2, "{assembly}");
+    }
+}
+
+#[test]
+fn what_clang_builds_for_a_cpu_is_accepted_for_just_that_one() {
+    let folder = Folder::with(&[("k.cl", "kernel void k(global int *p) { *p = 1; }")]);
+    for cpu in ["gfx700", "gfx90a", "gfx950", "gfx1030 -mwavefrontsize64", "gfx1201", "gfx1250", "gfx11-generic"] {
+        folder.expect(0, &format!("clang-22 -O1 -c -emit-llvm -target amdgcn-amd-amdhsa -nogpulib -mcpu={cpu} k.cl"));
+        folder.expect(0, "patc opt k.bc -o k.o && patc opt k.bc --cpu gfx942 -o k.ll");
+        assert!(folder.expect(1, "patc opt k.bc --cpu gfx942 -o k.o").contains("but `--cpu` is gfx942"));
+    }
+}
+
+#[test]
+fn a_host_function_for_a_newer_cpu_leaves_the_others_as_they_are() {
+    let function = |name: &str, attributes: &str| {
+        format!("define float @{name}(float %x) {attributes} {{\n  %r = fadd float %x, %x\n  ret float %r\n}}\n")
+    };
+    let folder = Folder::with(&[("h.ll", &(function("plain", "") + &function("newer", r#""target-cpu"="haswell""#)))]);
+    for flags in ["", "--cpu x86-64"] {
+        let assembly = folder.expect(0, &format!("patc opt h.ll --triple x86_64-linux-gnu --emit asm {flags}"));
+        assert!(assembly.contains("\taddss") && assembly.contains("\tvaddss"), "{assembly}");
+    }
+}
+
+#[test]
 fn promoted_arrays_use_no_scratch_and_hinted_loops_get_a_remainder() {
     let (folder, pairs) = (folder(), format!("{ROOT}/tests/pairs/amdgpu"));
     let each = |cases: &str, flags: &str, found: &str| {

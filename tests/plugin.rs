@@ -185,6 +185,28 @@ fn every_fault_is_a_compiler_error() {
     opt("patc<rules=double.pat;disable=shift_to_sun>", "loop.ll").fails_with("did you mean `shift_to_sum`?");
 }
 
+#[test]
+fn a_compiler_with_another_llvm_is_told_which_it_needs() {
+    let folder = tempfile::tempdir().unwrap();
+    let load = |defines: &str, libraries: &[&str]| {
+        let host = folder.path().join("host");
+        Run::of(stock_clang("other_host.c -rdynamic", defines).arg("-o").arg(&host)).succeeds();
+        Run::of(Command::new(host).args(libraries).arg(plugin()))
+    };
+    let ours = ["libLLVM-22.so"];
+    for (defines, loaded, found) in [
+        ("-DVERSION=23", &[][..], "its own LLVM 23.1.3"),
+        ("-DVERSION=23", &ours, "its own LLVM 23.1.3"),
+        ("-DVERSION=22 -DSTATIC_LLVM", &[], "its own LLVM 22.1.3"),
+        ("-DSTATIC_LLVM", &[], "another LLVM"),
+    ] {
+        let run = load(defines, loaded).says("removed the unfinished output");
+        run.fails_with(&format!("needs the shared library of LLVM 22.1, but this compiler has {found}\n"));
+    }
+    // A program may keep the right library to itself, as an interpreter does that loads it for a module.
+    assert_eq!(load("-UVERSION", &ours).succeeds().messages, "");
+}
+
 /// The pair's flags that the plugin has too, as arguments of `patc opt`, of `opt` and of the pass.
 fn shared_flags(path: &Path, text: &str) -> [Vec<String>; 3] {
     let lines = text.lines().filter_map(|line| line.strip_prefix("; patc:"));

@@ -10,7 +10,7 @@ pub struct Shape {
     text: fn(usize) -> String,
 }
 
-pub const SHAPES: [Shape; 10] = [
+pub const SHAPES: [Shape; 14] = [
     Shape { name: "chain", largest: 1_000_000, text: |n| kernel(0, n, chain(n)) },
     Shape { name: "geps", largest: 330_000, text: |n| kernel(0, n, geps(n, LDS, "@lds")) },
     Shape { name: "private-geps", largest: 330_000, text: |n| kernel(0, n, slot(0) + &geps(n, PRIVATE, "%s0")) },
@@ -18,10 +18,17 @@ pub const SHAPES: [Shape; 10] = [
     Shape { name: "alloca-uses", largest: 250_000, text: |n| kernel(0, n, allocas(n, 1)) },
     Shape { name: "diamonds", largest: 140_000, text: |n| kernel(0, n, diamonds(n)) },
     Shape { name: "loops", largest: 3_000, text: |n| kernel(0, n, loops(n)) },
+    Shape { name: "continues", largest: 250_000, text: |n| kernel(0, n, continues(n)) },
+    Shape { name: "breaks", largest: 200_000, text: |n| kernel(0, n, breaks(n)) },
     Shape { name: "users", largest: 500_000, text: |n| kernel(0, n, users(n)) },
     Shape { name: "phi", largest: 500_000, text: |n| kernel(0, n, phi(n)) },
     Shape { name: "functions", largest: 110_000, text: |n| each(n, |name| kernel(name, 6, chain(6))) },
+    DEBUG_FUNCTIONS,
+    Shape { name: "debug-chain", largest: 500_000, text: |n| debug_unit(1) + &debug_function(0, n) },
 ];
+
+pub const DEBUG_FUNCTIONS: Shape =
+    Shape { name: "debug-functions", largest: 110_000, text: |n| debug_unit(n) + &each(n, |i| debug_function(i, 4)) };
 
 impl Shape {
     pub fn module(&self, size: usize) -> String {
@@ -106,6 +113,69 @@ fn loops(n: usize) -> String {
         )
     };
     format!("{}br label %latch{}\n{}exit:\n", each(n, head), n - 1, each(n, |i| latch(n - 1 - i)))
+}
+
+/// One loop with many back edges, and an LDS load before each: quadratic if each load looks at every latch.
+fn continues(n: usize) -> String {
+    let incoming = each(n, |i| format!(", [%v{}, %step{i}]", i + 1));
+    let step = |i: usize| {
+        let (next, index) = (i + 1, if i == 0 { "%i".to_owned() } else { format!("%v{i}") });
+        format!(
+            "%p{i} = getelementptr i32, {LDS} @lds, i32 {index}\n%v{next} = load i32, {LDS} %p{i}\n\
+             %c{i} = icmp ult i32 %v{next}, %u\nbr i1 %c{i}, label %step0, label %step{next}\nstep{next}:\n"
+        )
+    };
+    format!("br label %step0\nstep0:\n%i = phi i32 [%v0, %entry]{incoming}\n{}", each(n, step))
+}
+
+/// One loop with many exits that test its counter, and as many back edges: quadratic if each exit reads the phi.
+fn breaks(n: usize) -> String {
+    let incoming = each(n, |i| format!("[%next, %latch{i}], "));
+    let step = |i: usize| {
+        format!(
+            "%c{i} = icmp eq i32 %i, {i}\nbr i1 %c{i}, label %exit, label %latch{i}\nlatch{i}:\n\
+             %d{i} = icmp eq i32 %u, {i}\nbr i1 %d{i}, label %step0, label %step{0}\nstep{0}:\n",
+            i + 1
+        )
+    };
+    format!(
+        "br label %step0\nstep0:\n%i = phi i32 {incoming}[%v0, %entry]\n%next = add i32 %i, 1\n\
+         %p = getelementptr i32, {LDS} @lds, i32 %i\n%v{n} = load i32, {LDS} %p\n{}br label %exit\nexit:\n",
+        each(n, step)
+    )
+}
+
+/// A compile unit that lists many global variables: quadratic if verifying each function walks it.
+fn debug_unit(globals: usize) -> String {
+    let global = |i: usize| {
+        let variable = format!("!DIGlobalVariable(name: \"g{i}\", scope: !0, type: !2, isDefinition: true)");
+        format!("{}!DIGlobalVariableExpression(var: {variable}, expr: !DIExpression())", if i > 0 { ", " } else { "" })
+    };
+    format!(
+        "!llvm.dbg.cu = !{{!0}}\n!llvm.module.flags = !{{!1}}\n!1 = !{{i32 2, !\"Debug Info Version\", i32 3}}\n\
+         !2 = !DIBasicType(name: \"int\", size: 32, encoding: DW_ATE_signed)\n\
+         !0 = distinct !DICompileUnit(language: DW_LANG_C11, file: !DIFile(filename: \"a.c\", directory: \"/\"), \
+         emissionKind: FullDebug, globals: !{{{}}})\n",
+        each(globals, global)
+    )
+}
+
+/// A chain that folds away, with a debug record at each link: quadratic if each erasure moves the records so far.
+fn debug_function(name: usize, links: usize) -> String {
+    let [scope, variable, line] = [3, 4, 5].map(|first| first + 3 * name);
+    let link = |i: usize| {
+        let value = format!("%v{}", i + 1);
+        format!(
+            "{value} = add i32 %v{i}, 3, !dbg !{line}\n#dbg_value(i32 {value}, !{variable}, !DIExpression(), !{line})\n"
+        )
+    };
+    format!(
+        "define i32 @f{name}(i32 %v0) !dbg !{scope} {{\n{}ret i32 %v{links}\n}}\n\
+         !{scope} = distinct !DISubprogram(name: \"f{name}\", spFlags: DISPFlagDefinition, unit: !0)\n\
+         !{variable} = !DILocalVariable(name: \"v\", scope: !{scope}, type: !2)\n\
+         !{line} = !DILocation(line: 1, scope: !{scope})\n",
+        each(links, link)
+    )
 }
 
 /// One value with many users, each of which a rule takes off its use list.

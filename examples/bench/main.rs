@@ -4,7 +4,7 @@ mod inputs;
 mod measure;
 
 use anyhow::{Context, ensure};
-use inputs::{Fold, SHAPES, folds};
+use inputs::{DEBUG_FUNCTIONS, Fold, SHAPES, folds};
 use measure::{Runs, measure, output};
 use std::time::Instant;
 
@@ -12,17 +12,19 @@ const LIBCLC: &str = "/usr/lib/clc/amdgcn-amd-amdhsa.bc";
 const TIMES: usize = 5;
 
 type Part = fn(&Bench) -> anyhow::Result<()>;
-const PARTS: [(&str, Part); 6] = [
+const PARTS: [(&str, Part); 7] = [
     ("instcombine", Bench::instcombine),
     ("rules", Bench::many_rules),
     ("pdl", Bench::pdl),
     ("loading", Bench::loading),
     ("small", Bench::small_module),
+    ("plugin", Bench::plugin),
     ("shapes", Bench::shapes),
 ];
 
 struct Bench {
     patc: String,
+    plugin: String,
     folder: tempfile::TempDir,
 }
 
@@ -130,6 +132,23 @@ impl Bench {
         Ok(())
     }
 
+    fn plugin(&self) -> anyhow::Result<()> {
+        let load = format!("-load-pass-plugin={}", self.plugin);
+        for pipeline in ["patc", "function(patc)"] {
+            let seconds = |functions: usize| {
+                let input = self.file("debug.ll", &DEBUG_FUNCTIONS.module(functions))?;
+                // `opt` only warns of debug info that is invalid, and drops it.
+                let command = ["opt-22", &load, "-passes", pipeline, &input, "-o", "-"];
+                let runs = measure(TIMES, &command)?;
+                ensure!(!runs.said("warning"), "the input has lost its debug info");
+                Ok(runs.seconds)
+            };
+            let what = format!("`opt -passes='{pipeline}'` on 20,000 functions with debug info, against 2,000");
+            row(&what, seconds(20_000)?, seconds(2_000)?, "s", 15.0);
+        }
+        Ok(())
+    }
+
     fn shapes(&self) -> anyhow::Result<()> {
         println!(
             "\n| shape | size | `rewrite` at size 10,000 | `rewrite` | whole run | peak memory |\n|---|---|---|---|---|---|"
@@ -154,8 +173,9 @@ impl Bench {
 }
 
 fn main() -> anyhow::Result<()> {
-    let patc = std::env::current_exe()?.ancestors().nth(2).context("no target folder")?.join("patc");
-    let bench = Bench { patc: patc.to_string_lossy().into_owned(), folder: tempfile::tempdir()? };
+    let built = std::env::current_exe()?.ancestors().nth(2).context("no target folder")?.to_owned();
+    let [patc, plugin] = ["patc", "libpatc_plugin.so"].map(|name| built.join(name).to_string_lossy().into_owned());
+    let bench = Bench { patc, plugin, folder: tempfile::tempdir()? };
     let wanted: Vec<String> = std::env::args().skip(1).collect();
     ensure!(
         wanted.iter().all(|name| PARTS.iter().any(|part| part.0 == name)),

@@ -55,7 +55,7 @@ impl Plugin {
             *disabled |= loaded.sources.files[rule.span.file as usize].source.name.starts_with("std.spirv.");
         }
         let sets_hint = program.rules.iter().map(|rule| program.calls(rule, Builtin::Hint)).collect();
-        let warnings = loaded.unasked(&assumed);
+        let warnings = loaded.warnings.clone() + &loaded.unasked(&assumed);
         Ok((Plugin { loaded, assumed, disabled, sets_hint }, warnings))
     }
 

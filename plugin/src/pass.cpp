@@ -1,6 +1,8 @@
 // The pass, its options and its places in LLVM's pipelines. host.rs is the other side, and gives the contracts.
 
 #include "hints.h"
+#include "version.h"
+#include "llvm-c/Core.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -8,7 +10,6 @@
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
-#include "llvm/IR/Verifier.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Scalar/WarnMissedTransforms.h"
@@ -45,6 +46,8 @@ extern "C" {
 Plugin *patc_plugin_load(const Text *parameters, size_t count, Host *host);
 bool patc_plugin_run(const Plugin *plugin, bool hints, bool others, const Lent *lent, Host *host);
 void patc_plugin_free(Plugin *plugin);
+// From the shim of `patc-targets`.
+char *patc_verify_function(Function *function);
 
 void patc_host_report(Host *host, bool is_error, Text message) {
   host->module.getContext().diagnose(
@@ -112,17 +115,21 @@ void empty(Function &function) {
   new UnreachableInst(function.getContext(), BasicBlock::Create(function.getContext(), "", &function));
 }
 
+/// What LLVM's verifier finds wrong with a function; empty if nothing.
+std::string fault_of(Function *function) {
+  std::unique_ptr<char, decltype(&LLVMDisposeMessage)> fault(patc_verify_function(function), LLVMDisposeMessage);
+  return StringRef(fault.get()).trim().str();
+}
+
 /// A rule can build what its types allow and LLVM's verifier does not, such as an `immarg` out of range.
 bool verify_changes(Host &host) {
-  for (auto &[function, rules] : host.fired) {
-    std::string fault;
-    if (raw_string_ostream out(fault); verifyFunction(*function, &out)) {
-      std::string message = "the rules made function `" + function->getName().str() + "` invalid: " +
-                            StringRef(fault).trim().str() + "\nthese fired in it: " + join(rules, ", ");
+  for (auto &[function, rules] : host.fired)
+    if (std::string fault = fault_of(function); !fault.empty()) {
+      std::string message = "the rules made function `" + function->getName().str() + "` invalid: " + fault +
+                            "\nthese fired in it: " + join(rules, ", ");
       patc_host_report(&host, true, {message.data(), message.size()});
       return false;
     }
-  }
   return true;
 }
 
@@ -152,7 +159,7 @@ struct PatcPass : PassInfoMixin<PatcPass> {
       users_hints.emplace(*lent.module);
     bool is_well = patc_plugin_run(plugin, hints, others, &lent, &host) && verify_changes(host);
     for (Function *function : make_first_range(host.fired))
-      if (!is_well && verifyFunction(*function))
+      if (!is_well && !fault_of(function).empty())
         empty(*function);
       else if (users_hints)
         users_hints->mark_the_rest(*function);

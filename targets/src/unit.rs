@@ -7,7 +7,7 @@ use crate::llvm::worker::stage;
 use crate::machine::{self, AMDGPU_TRIPLE};
 use crate::rewrite::{self, Job, Report};
 use crate::spirv::{self, binary::Binary};
-use anyhow::{Context as _, anyhow, bail};
+use anyhow::{anyhow, bail};
 use inkwell::OptimizationLevel;
 use inkwell::context::Context;
 use inkwell::module::Module;
@@ -16,7 +16,6 @@ use inkwell::targets::{FileType, TargetMachine};
 use patc_dsl::builtins::Builtin;
 use patc_dsl::rules::Target;
 use patc_engine::rewrite::{Event, Options};
-use std::collections::BTreeSet;
 
 /// A form of output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,7 +39,7 @@ impl Emit {
 pub struct Request<'a> {
     /// Replaces the module's own.
     pub triple: Option<&'a str>,
-    /// For the functions that name none.
+    /// For the functions that name none. AMDGPU code is generated only if the others name it too.
     pub cpu: Option<&'a str>,
     pub emit: Emit,
 }
@@ -73,6 +72,9 @@ impl<'c> Unit<'c> {
             parse(context, bytes, name, [request.triple.unwrap_or_default(), fallback], request.emit.is_code())?;
         let triple = module.get_triple().as_str().to_string_lossy().into_owned();
         request.cpu.map(|cpu| machine::check_cpu(&triple, cpu)).transpose()?;
+        if request.emit.is_code() {
+            machine::agreement::check(&triple, request.cpu, &definitions(&module))?;
+        }
         let remedy = "\nhelp: a shader needs the rules of `std.spirv`; add `-p std`";
         Ok(Unit { module, triple, request, unverified: Vec::new(), is_prepared: false, remedy })
     }
@@ -139,16 +141,10 @@ impl<'c> Unit<'c> {
     }
 
     fn target_machine(&self) -> anyhow::Result<TargetMachine> {
-        let named = definitions(&self.module).into_iter().filter_map(|function| function.attribute("target-cpu"));
-        let named: BTreeSet<String> = named.filter(|cpu| !cpu.is_empty()).collect();
-        for cpu in &named {
-            machine::check_cpu(&self.triple, cpu).context("a function's \"target-cpu\" is wrong")?;
-        }
-        // An object's header names one CPU, whatever its functions say.
-        let cpu = self.request.cpu.or(named.first().filter(|_| named.len() == 1).map(String::as_str));
+        let cpu = machine::default_cpu(&self.triple, self.request.cpu, &definitions(&self.module))?;
         // Each optimising pass of the code generator undoes a shader's access chains.
         let level = if self.is_shader() { OptimizationLevel::None } else { OptimizationLevel::Aggressive };
-        machine::target_machine(&self.triple, cpu.unwrap_or_default(), level)
+        machine::target_machine(&self.triple, &cpu, level)
     }
 
     /// Runs a pipeline as `opt -passes=` would.

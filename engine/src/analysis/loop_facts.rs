@@ -4,6 +4,7 @@ use super::{Analysed, Loop, Loops};
 use crate::ir::{Function, Value};
 use cranelift_entity::SecondaryMap;
 use patc_dsl::ops::{Effects, Op};
+use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, Default)]
 pub struct LoopFacts {
@@ -33,30 +34,44 @@ fn base(function: &Function, mut value: Value) -> Option<Value> {
     Some(value)
 }
 
-/// Whether `counter` starts a constant away from `bound` and moves by constants.
-fn counts_to(function: &Function, loops: &Loops, this: Loop, counter: Value, bound: Value) -> bool {
-    let is_header_phi = |&phi: &Value| function[phi].op == Op::PHI && function.block(phi) == Some(loops[this].header);
-    base(function, counter).filter(is_header_phi).is_some_and(|phi| {
-        let wanted = |from| if loops.contains(this, from) { Some(phi) } else { base(function, bound) };
-        function.incoming(phi).all(|(value, from)| base(function, value) == wanted(from))
-    })
-}
+/// The phis of a loop's header that move by constants, each with the [`base`] that it starts from.
+struct Counters(FxHashMap<Value, Option<Value>>);
 
-/// Whether a branch on `condition` tests a counter against a fixed bound, alone or with one other test.
-fn is_counted(function: &Function, loops: &Loops, this: Loop, condition: Value) -> bool {
-    let compares = |test: &Value| match (function[*test].op, function.operands(*test)) {
-        (Op::ICMP | Op::FCMP, &[a, b]) => {
-            counts_to(function, loops, this, a, b) || counts_to(function, loops, this, b, a)
-        }
-        _ => false,
-    };
-    compares(&condition) || function.operands(condition).iter().any(compares)
+impl Counters {
+    fn new(function: &Function, loops: &Loops, this: Loop) -> Counters {
+        let counter = |phi: Value| {
+            let bases = |is_inside: bool| {
+                let edges = function.incoming(phi).filter(move |&(_, from)| loops.contains(this, from) == is_inside);
+                edges.map(|(value, _)| base(function, value))
+            };
+            let start = bases(false).next()?;
+            let counts = bases(false).all(|other| other == start) && bases(true).all(|step| step == Some(phi));
+            counts.then_some((phi, start))
+        };
+        let phis = function.instructions(loops[this].header).take_while(|&value| function[value].op == Op::PHI);
+        Counters(phis.filter_map(counter).collect())
+    }
+
+    /// Whether `counter` starts a constant away from `bound` and moves by constants.
+    fn counts_to(&self, function: &Function, counter: Value, bound: Value) -> bool {
+        base(function, counter).and_then(|phi| self.0.get(&phi)) == Some(&base(function, bound))
+    }
+
+    /// Whether a branch on `condition` tests a counter against a fixed bound, alone or with one other test.
+    fn decide(&self, function: &Function, condition: Value) -> bool {
+        let compares = |test: &Value| match (function[*test].op, function.operands(*test)) {
+            (Op::ICMP | Op::FCMP, &[a, b]) => self.counts_to(function, a, b) || self.counts_to(function, b, a),
+            _ => false,
+        };
+        compares(&condition) || function.operands(condition).iter().any(compares)
+    }
 }
 
 pub(super) fn gather(function: &Function, loops: &Loops) -> SecondaryMap<Loop, LoopFacts> {
     let mut all: SecondaryMap<Loop, LoopFacts> = SecondaryMap::new();
     for this in loops.all() {
         let mut facts = LoopFacts::default();
+        let counters = Counters::new(function, loops, this);
         for &child in &loops[this].children {
             facts.size += all[child].size;
             facts.convergent |= all[child].convergent;
@@ -68,8 +83,7 @@ pub(super) fn gather(function: &Function, loops: &Loops) -> SecondaryMap<Loop, L
             }
             let exits = function.successors(block).iter().any(|&to| !loops.contains(this, to));
             let condition = function.terminator(block).and_then(|branch| function.operands(branch).first());
-            facts.constant_trip_count |=
-                exits && condition.is_some_and(|&test| is_counted(function, loops, this, test));
+            facts.constant_trip_count |= exits && condition.is_some_and(|&test| counters.decide(function, test));
         }
         all[this] = facts;
     }
@@ -90,7 +104,18 @@ impl Analysed<'_> {
 
     pub fn has_hint(&self, this: Loop, prefix: &str) -> bool {
         self.added_hints[this].iter().any(|&hint| self.function.hints[hint].name.starts_with(prefix))
-            || self.latches(this).iter().any(|&latch| self.annotations.has_loop_hint(latch, prefix))
+            || self.came_with_hint(this, prefix)
+    }
+
+    /// Each instruction of a loop may ask, and each of its blocks may be a latch, so the answer is kept.
+    fn came_with_hint(&self, this: Loop, prefix: &str) -> bool {
+        let mut asked = self.loops()[this].asked_hints.borrow_mut();
+        if let Some(&(_, answer)) = asked.iter().find(|(known, _)| known == prefix) {
+            return answer;
+        }
+        let answer = self.latches(this).iter().any(|&latch| self.annotations.has_loop_hint(latch, prefix));
+        asked.push((prefix.to_owned(), answer));
+        answer
     }
 
     pub fn add_hint(&mut self, this: Loop, name: &str) {

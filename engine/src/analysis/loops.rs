@@ -3,6 +3,7 @@
 use super::Flow;
 use crate::ir::Block;
 use cranelift_entity::{Keys, PrimaryMap, SecondaryMap, entity_impl};
+use std::cell::RefCell;
 use std::ops::{Index, Range};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -21,6 +22,8 @@ pub struct LoopData {
     pub blocks: Vec<Block>,
     /// The preorder numbers of this loop and the loops in it.
     nest: Range<u32>,
+    /// Each prefix asked about so far, and whether the input gave the loop a hint that has it.
+    pub(super) asked_hints: RefCell<Vec<(String, bool)>>,
 }
 
 /// A loop is numbered before any loop around it.
@@ -81,7 +84,17 @@ impl Loops {
             blocks.iter().for_each(|&block| forest.innermost[block] = Some(this));
             children.iter().for_each(|&child| forest.loops[child].parent = Some(this));
             let nest = 0..1 + children.iter().map(|&child| forest[child].nest.end).sum::<u32>();
-            forest.loops.push(LoopData { header, parent: None, children, depth: 1, latches, blocks, nest });
+            let asked_hints = RefCell::default();
+            forest.loops.push(LoopData {
+                header,
+                parent: None,
+                children,
+                depth: 1,
+                latches,
+                blocks,
+                nest,
+                asked_hints,
+            });
         }
         forest.number();
         forest

@@ -1,9 +1,9 @@
 //! Safe questions about a function, its arguments and its instructions.
 
 use super::{Handle, lent_text, shim, take_message};
-use inkwell::llvm_sys::LLVMAttributeFunctionIndex;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::LLVMValueRef;
+use inkwell::llvm_sys::{LLVMAttributeFunctionIndex, LLVMCallConv, LLVMLinkage};
 use inkwell::module::Module;
 use inkwell::values::{AsValueRef, FunctionValue};
 use std::fmt;
@@ -32,6 +32,47 @@ impl Definition {
     pub fn calling_convention(self) -> u32 {
         // SAFETY: a live function.
         unsafe { LLVMGetFunctionCallConv(self.raw()) }
+    }
+
+    /// Whether it is an AMDGPU kernel or shader.
+    pub(crate) fn is_amdgpu_entry(self) -> bool {
+        use LLVMCallConv::*;
+        let entries = [
+            LLVMAMDGPUKERNELCallConv,
+            LLVMAMDGPUVSCallConv,
+            LLVMAMDGPUGSCallConv,
+            LLVMAMDGPUPSCallConv,
+            LLVMAMDGPUCSCallConv,
+            LLVMAMDGPUHSCallConv,
+            LLVMAMDGPULSCallConv,
+            LLVMAMDGPUESCallConv,
+        ];
+        entries.into_iter().any(|entry| entry as u32 == self.calling_convention())
+    }
+
+    /// Whether the module's code must hold it even if nothing there calls it.
+    pub(crate) fn is_exported(self) -> bool {
+        use LLVMLinkage::*;
+        // SAFETY: a live function.
+        let linkage = unsafe { LLVMGetLinkage(self.raw()) };
+        matches!(linkage, LLVMExternalLinkage | LLVMWeakAnyLinkage | LLVMWeakODRLinkage) || self.is_amdgpu_entry()
+    }
+
+    /// The function around each instruction that calls this one or takes its address.
+    pub(crate) fn users(self) -> Vec<Definition> {
+        let mut users = Vec::new();
+        // SAFETY: a live function, whose uses are live and end at null. Each instruction is in a function.
+        unsafe {
+            let mut next = LLVMGetFirstUse(self.raw());
+            while !next.is_null() {
+                let user = LLVMGetUser(next);
+                if !LLVMIsAInstruction(user).is_null() {
+                    users.push(Definition(Handle(LLVMGetBasicBlockParent(LLVMGetInstructionParent(user)))));
+                }
+                next = LLVMGetNextUse(next);
+            }
+        }
+        users
     }
 
     /// The value of a string attribute.
@@ -81,8 +122,8 @@ impl Definition {
         }
     }
 
-    /// What LLVM's verifier finds wrong with it.
-    pub fn fault(self) -> Option<String> {
+    /// What LLVM's verifier finds wrong with it, while no other thread reads the module.
+    pub(crate) fn fault(self) -> Option<String> {
         // SAFETY: a live function; the answer is null or a new message.
         unsafe { take_message(shim::patc_verify_function(self.raw())) }
     }

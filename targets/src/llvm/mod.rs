@@ -62,6 +62,16 @@ unsafe fn lent_text(data: *const c_char, length: usize) -> Option<String> {
         .then(|| String::from_utf8_lossy(unsafe { std::slice::from_raw_parts(data.cast(), length) }).into_owned())
 }
 
+/// The number of an AMDGPU CPU that also has a name, as gfx803 for `fiji`. Any other text is given back.
+pub fn canonical_gpu(cpu: &str) -> String {
+    // SAFETY: it reads only the text, and gives a static one.
+    let canonical = unsafe {
+        let name = shim::patc_canonical_gpu(shim::Text::new(cpu));
+        lent_text(name.data.cast(), name.size)
+    };
+    canonical.filter(|name| !name.is_empty()).unwrap_or_else(|| cpu.to_owned())
+}
+
 /// What LLVM knows of a triple's CPUs.
 pub struct CpuTable(String);
 

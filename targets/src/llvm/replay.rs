@@ -146,7 +146,8 @@ impl Difference {
             for (old, replacement) in &self.removed {
                 replacement.iter().for_each(|new| LLVMReplaceAllUsesWith(old.0, new.raw(&made)));
             }
-            self.removed.iter().for_each(|(old, _)| shim::patc_erase(old.0));
+            let mut removed: Vec<LLVMValueRef> = self.removed.iter().map(|(old, _)| old.0).collect();
+            shim::patc_erase_all(removed.as_mut_ptr(), removed.len());
         }
         Ok(())
     }

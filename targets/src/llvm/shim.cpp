@@ -1,6 +1,8 @@
 // What LLVM's C API lacks. shim.rs declares these functions and gives their contracts.
 
+#include "hidden_metadata.h"
 #include "llvm-c/Core.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/AutoUpgrade.h"
@@ -22,6 +24,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/TargetSelect.h"
+#include "llvm/TargetParser/TargetParser.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
@@ -56,6 +59,14 @@ SmallVector<unsigned> indices(ArrayRef<Value *> constants) {
   for (Value *constant : constants)
     numbers.push_back(cast<ConstantInt>(constant)->getZExtValue());
   return numbers;
+}
+
+/// Leaves an instruction with no uses and no operands.
+void disconnect(Instruction *instruction) {
+  salvageDebugInfo(*instruction);
+  if (!instruction->use_empty())
+    instruction->replaceAllUsesWith(PoisonValue::get(instruction->getType()));
+  instruction->dropAllReferences();
 }
 
 } // namespace
@@ -108,6 +119,7 @@ Module *patc_parse(LLVMContext *context, Text bytes, Text name, Text triple, Tex
 char *patc_verify_function(Function *function) {
   std::string text;
   raw_string_ostream out(text);
+  patc::HiddenMetadata hidden(*function);
   return verifyFunction(*function, &out) ? message(text) : nullptr;
 }
 
@@ -124,6 +136,11 @@ char *patc_cpu_table(Text triple_text, Text cpu, Text features) {
   for (const SubtargetFeatureKV &feature : info->getAllProcessorFeatures())
     out << (info->hasFeature(feature.Value) ? '+' : '-') << feature.Key << ' ';
   return message(text);
+}
+
+Text patc_canonical_gpu(Text cpu) {
+  StringRef name = AMDGPU::getArchNameAMDGCN(AMDGPU::parseArchAMDGCN(cpu));
+  return {name.data(), name.size()};
 }
 
 bool patc_sizes(const Module *module, Type *type, uint64_t *sizes) {
@@ -196,14 +213,14 @@ bool patc_has_loop_hint(const Instruction *latch, Text prefix) {
 
 void patc_add_loop_hint(Instruction *const *latches, size_t count, Text name) {
   LLVMContext &context = latches[0]->getContext();
-  SmallVector<Metadata *> entries{nullptr};
+  SetVector<Metadata *> entries;
+  entries.insert(nullptr);
+  DenseSet<MDNode *> seen;
   for (Instruction *latch : ArrayRef(latches, count))
-    if (MDNode *loop = latch->getMetadata(LLVMContext::MD_loop))
-      for (const MDOperand &entry : drop_begin(loop->operands()))
-        if (!is_contained(entries, entry.get()))
-          entries.push_back(entry.get());
-  entries.push_back(MDNode::get(context, MDString::get(context, name)));
-  MDNode *loop = MDNode::getDistinct(context, entries);
+    if (MDNode *loop = latch->getMetadata(LLVMContext::MD_loop); loop && seen.insert(loop).second)
+      entries.insert_range(drop_begin(loop->operands()));
+  entries.insert(MDNode::get(context, MDString::get(context, name)));
+  MDNode *loop = MDNode::getDistinct(context, entries.getArrayRef());
   loop->replaceOperandWith(0, loop);
   for (Instruction *latch : ArrayRef(latches, count))
     latch->setMetadata(LLVMContext::MD_loop, loop);
@@ -279,10 +296,19 @@ void patc_insert(Instruction *instruction, Instruction *anchor, Instruction *nam
 }
 
 void patc_erase(Instruction *instruction) {
-  salvageDebugInfo(*instruction);
-  if (!instruction->use_empty())
-    instruction->replaceAllUsesWith(PoisonValue::get(instruction->getType()));
+  disconnect(instruction);
   instruction->eraseFromParent();
+}
+
+void patc_erase_all(Instruction **first, size_t count) {
+  MutableArrayRef<Instruction *> all(first, count);
+  for_each(all, disconnect);
+  // An erased instruction hands its debug records to the next. Going forwards, each would hand on all those so far.
+  sort(all, [](Instruction *a, Instruction *b) {
+    return a->getParent() == b->getParent() ? b->comesBefore(a) : std::less()(a->getParent(), b->getParent());
+  });
+  for (Instruction *instruction : all)
+    instruction->eraseFromParent();
 }
 
 unsigned patc_allowed_ulps(const Value *value) {

@@ -32,10 +32,12 @@ unsafe extern "C" {
         own_layout: bool,
         error: &mut *mut c_char,
     ) -> LLVMModuleRef;
-    /// Null, or a message on what is wrong.
+    /// Null, or a message on what is wrong. It edits the function and puts it back, so nothing else may read it.
     pub fn patc_verify_function(function: LLVMValueRef) -> *mut c_char;
     /// Words: `=NAME` for each CPU of the triple, then `+NAME` or `-NAME` for each feature. Null for an unknown triple.
     pub fn patc_cpu_table(triple: Text, cpu: Text, features: Text) -> *mut c_char;
+    /// Empty if it is no AMDGPU CPU.
+    pub fn patc_canonical_gpu(cpu: Text) -> Text<'static>;
     /// Bytes allocated and stored, and a pointer's bits and index bits; false if the type has no fixed size.
     pub fn patc_sizes(module: LLVMModuleRef, ty: LLVMTypeRef, sizes: &mut [u64; 4]) -> bool;
     /// The bits of an integer or float of at most 128, low word first.
@@ -76,6 +78,8 @@ unsafe extern "C" {
     pub fn patc_insert(instruction: LLVMValueRef, anchor: LLVMValueRef, namesake: LLVMValueRef);
     /// Erases, keeping what debug info can be kept. Any uses become poison.
     pub fn patc_erase(instruction: LLVMValueRef);
+    /// The same for each in turn, but in linear time. It reorders the array.
+    pub fn patc_erase_all(instructions: *mut LLVMValueRef, count: usize);
     /// The error that `!fpmath` allows, rounded down; 0 for any other value.
     pub fn patc_allowed_ulps(value: LLVMValueRef) -> u32;
     /// Moves `first` and all after it to a new block, to which the old one then branches.

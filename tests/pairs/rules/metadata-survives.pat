@@ -1,0 +1,1 @@
+rule add_zero { add(x, 0) => x }
