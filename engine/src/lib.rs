@@ -6,13 +6,10 @@
 #![forbid(unsafe_code)]
 
 pub mod analysis;
-mod attempt;
+pub mod attempt;
 pub mod automaton;
-pub mod choices;
 pub mod ir;
-pub mod lint;
-pub mod proof;
 pub mod rewrite;
 pub mod semantics;
 pub mod target;
-mod typing;
+pub mod typing;

@@ -16,6 +16,6 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Outcome {
     let Loaded { sources, rules, .. } = load(&args.rules)?;
-    say(&render(&patc_engine::lint::warnings(&rules.program, &sources), &sources, colour()));
+    say(&render(&patc_prover::lint::warnings(&rules.program, &sources), &sources, colour()));
     Ok(true)
 }

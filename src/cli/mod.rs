@@ -12,7 +12,6 @@ mod list;
 mod lsp;
 mod opt;
 mod test;
-mod tether;
 mod validate;
 mod verify;
 

@@ -1,8 +1,8 @@
 use super::diff::difference;
-use super::tether::Tether;
 use super::{Outcome, coverage, files_under, print, say};
 use crate::files;
 use anyhow::{Context, ensure};
+use patc_prover::Tether;
 use rayon::prelude::*;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

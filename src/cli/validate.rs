@@ -1,7 +1,7 @@
 //! Runs `spirv-val` on a shader.
 
-use super::tether::Tether;
 use anyhow::{Context, ensure};
+use patc_prover::Tether;
 use std::io::{Seek, Write};
 
 pub fn run(shader: &[u8]) -> anyhow::Result<()> {

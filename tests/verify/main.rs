@@ -99,7 +99,11 @@ fn a_time_out_is_unknown_with_the_widths_that_held() {
     let script = "#!/bin/bash\nwhile read -r line; do case $line in\n*'BitVec 64'*) exec sleep 60;;\n\
                   *check-sat*) echo unsat;;\n*echo*) echo patc-done;;\nesac; done\n";
     let said = with_solver(script).expect(1, "PATH=$PWD/bin:$PATH patc verify r.pat --timeout 0.1");
-    assert!(said.starts_with("unknown r\n    no answer in the time limit at i64\n    it holds at i5, "), "{said}");
+    assert!(
+        said.starts_with("unknown r\n    no answer in the time limit at i64, for `sub(")
+            && said.contains("it holds at i5, "),
+        "{said}"
+    );
 }
 
 #[test]

@@ -9,11 +9,11 @@ use patc_dsl::ops::{Op, Traits};
 use patc_dsl::rules::{Clause, ExprKind, Literal, Part, Pattern, PatternKind, Rule};
 use patc_dsl::scalar::Scalar;
 use patc_engine::analysis::Analysed;
-use patc_engine::choices::Choices;
 use patc_engine::ir::{Block, Function, Natural, Node, Types, Value};
 use patc_engine::rewrite::{Options, Rewriter, RuleSet};
 use patc_engine::semantics::{self, Bits, Concrete, Lane, Operation};
 use patc_engine::target::Unknown;
+use patc_prover::choices::Choices;
 use std::collections::HashMap;
 
 const WIDTH: u32 = 4;

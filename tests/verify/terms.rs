@@ -3,9 +3,9 @@
 use crate::support::cases;
 use fastrand::Rng;
 use patc_dsl::scalar::Format;
-use patc_engine::proof::term::{self, Assignment, Term};
 use patc_engine::semantics::Binary::{self, *};
 use patc_engine::semantics::{Bits, Concrete, Float};
+use patc_prover::term::{self, Assignment, Term};
 
 const ARITHMETIC: [Binary; 13] = [Add, Sub, Mul, UDiv, SDiv, URem, SRem, And, Or, Xor, Shl, LShr, AShr];
 

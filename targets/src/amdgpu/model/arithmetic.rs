@@ -1,9 +1,9 @@
 //! The intrinsics that work within one thread.
 
 use patc_dsl::scalar::Scalar;
-use patc_engine::proof::term::{self, Term};
-use patc_engine::proof::{Run, Value, precedes, with_promises};
 use patc_engine::semantics::{Binary, Bits, Lane, is_nan, quiet_nan};
+use patc_prover::term::{self, Term};
+use patc_prover::{Run, Value, precedes, with_promises};
 
 pub fn apply(run: &mut Run, call: Value, name: &str, operands: &[Lane<Term>]) -> Option<Lane<Term>> {
     let (bits, width): (Vec<Term>, _) = (operands.iter().map(|lane| lane.bits).collect(), run.scalar(call)?.width()?);

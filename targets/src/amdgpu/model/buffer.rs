@@ -4,9 +4,9 @@ use super::{is_from, short_name};
 use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::Op;
 use patc_dsl::scalar::Scalar;
-use patc_engine::proof::term::{self, FALSE, TRUE, Term};
-use patc_engine::proof::{Run, Value, defined};
 use patc_engine::semantics::{Bits, Lane};
+use patc_prover::term::{self, FALSE, TRUE, Term};
+use patc_prover::{Run, Value, defined};
 
 pub const DESCRIPTOR_SPACE: u32 = 8;
 /// The most bytes that a format can touch.

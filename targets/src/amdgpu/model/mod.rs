@@ -5,9 +5,9 @@ mod buffer;
 mod wave;
 
 use patc_dsl::ops::Op;
-use patc_engine::proof::term::Term;
-use patc_engine::proof::{Cpu, Machine, Run, Value};
 use patc_engine::semantics::{Bits, Lane};
+use patc_prover::term::Term;
+use patc_prover::{Cpu, Machine, Run, Value};
 
 /// Every AMDGPU CPU at once.
 pub struct Model;

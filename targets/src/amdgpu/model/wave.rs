@@ -1,9 +1,9 @@
 //! The intrinsics that read other threads of the wave, any of which may be inactive.
 
 use super::is_from;
-use patc_engine::proof::term::{self, FALSE, TRUE, Term};
-use patc_engine::proof::{Run, THREAD_BITS, Value, choose, defined};
 use patc_engine::semantics::{Binary, Bits, Lane};
+use patc_prover::term::{self, FALSE, TRUE, Term};
+use patc_prover::{Run, THREAD_BITS, Value, choose, defined};
 
 fn number(value: u128) -> Term {
     Term::literal(THREAD_BITS, value)

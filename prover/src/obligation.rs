@@ -1,0 +1,288 @@
+//! What must be shown of one case: wherever the rule fires, its result refines the source.
+
+use super::attempt::{Attempt, Claim};
+use super::graph::{Graph, Origin, Value, refines};
+use super::outline::without;
+use super::run::Run;
+use super::search::{Found, Patience, Search, evaluate, guess};
+use super::term::{self, Assignment, FALSE, TRUE, Term};
+use super::verdict::Fault;
+use patc_dsl::builtins::Builtin;
+use patc_dsl::modifiers::Flags;
+use patc_dsl::ops::Op;
+use patc_dsl::rules::{Outcome, Target};
+use patc_engine::semantics::Bits;
+
+/// The fast-math flags that allow another value, without saying which.
+const LICENCES: [Flags; 4] = [Flags::REASSOC, Flags::ARCP, Flags::CONTRACT, Flags::AFN];
+/// How many of the source's choices are tried before the search for one that always works is given up.
+const ROUNDS: usize = 24;
+/// Up to this width, every value of a lone choice is tried.
+const FEW_BITS: u32 = 8;
+
+pub struct Obligation {
+    /// Whether the rule fires.
+    pub fires: Term,
+    source_is_undefined: Term,
+    /// The ways of being wrong, the gravest first.
+    pub faults: Vec<(Fault, Term)>,
+    /// Where the model is not exact, with what it lacks.
+    inexact: Vec<(Term, String)>,
+    /// The source is wronged only if no value of these gives what the result does.
+    choices: Vec<Term>,
+    /// Values of those that are likely to.
+    likely: Vec<Term>,
+    /// Flags that can only make the source poison.
+    idle_flags: Assignment,
+    powers: Vec<Term>,
+    /// What incidental instructions give. A proof seldom needs to know, and without it many cases are one query.
+    incidental: Vec<Term>,
+    /// For a copy with other operands: whether those, or the code that makes them, are wrong.
+    has_wrong_operand: Option<Term>,
+}
+
+pub enum Finding {
+    Holds,
+    Wrong(Assignment),
+    Unmodelled(String),
+    NoAnswer,
+}
+
+/// An access or an address whose operands are as good as the root's is as good as the root, whatever it reaches.
+fn has_wrong_operand(run: &mut Run, built: &[Value]) -> Option<Term> {
+    let (graph, plan) = (run.graph, run.plan);
+    let copy = plan.replacement.filter(|_| plan.values().count() == 1 && plan.promoted.is_none())?;
+    let new = graph.instruction(copy).filter(|it| it.origin == Origin::Copied)?;
+    matches!(new.op, Op::LOAD | Op::STORE | Op::GETELEMENTPTR).then_some(())?;
+    let mut wrong = FALSE;
+    for &value in built.iter().filter(|&&value| value != copy) {
+        wrong = wrong | run.is_undefined(value) | Term::truth(!graph.instruction(value)?.effects().is_empty());
+        wrong = wrong | term::any(LICENCES.map(|flag| graph.instruction(value).map_or(FALSE, |it| it.flags.has(flag))));
+    }
+    for (&old, &new) in graph.operands(plan.root).iter().zip(&new.operands) {
+        (graph.ty(old) == graph.ty(new)).then_some(())?;
+        let (old, new) = (run.lanes(old, run.thread), run.lanes(new, run.thread));
+        wrong = wrong | !term::all(old.into_iter().zip(new).map(|(old, new)| refines(old, new)));
+    }
+    Some(wrong)
+}
+
+/// Where one of [`LICENCES`] is.
+#[derive(Clone, Copy)]
+struct Licence {
+    in_source: Term,
+    in_result: Term,
+    is_gained: Term,
+}
+
+/// A new instruction may take the flag from the source's instructions of its operation, or from any if there is none.
+fn licence(graph: &Graph, source: &[Value], built: &[Value], flag: Flags) -> Licence {
+    let [source, built] =
+        [source, built].map(|side| Vec::from_iter(side.iter().filter_map(|&it| graph.instruction(it))));
+    let [in_source, in_result] = [&source, &built].map(|side| term::any(side.iter().map(|it| it.flags.has(flag))));
+    let gained = built.iter().map(|new| {
+        let alike = source.iter().filter(|old| old.op == new.op).map(|old| old.flags.has(flag));
+        new.flags.has(flag) & !alike.reduce(|a, b| a | b).unwrap_or(in_source)
+    });
+    Licence { in_source, in_result, is_gained: term::any(gained) }
+}
+
+impl Obligation {
+    pub fn new(attempt: &Attempt, run: &mut Run) -> Obligation {
+        let (graph, plan) = (run.graph, run.plan);
+        let source = graph.reached([plan.root]);
+        let built: Vec<Value> = graph.reached(plan.values()).into_iter().filter(|&value| graph.is_new(value)).collect();
+        let [source_is_undefined, undefined] =
+            [&source, &built].map(|side| term::any(side.iter().map(|&it| run.is_undefined(it))));
+        let old = run.compared(plan.root);
+        let new = plan.replacement.map_or(Vec::new(), |value| run.compared(value));
+        let pairs = || old.iter().zip(&new);
+        let licences = LICENCES.map(|flag| licence(graph, &source, &built, flag));
+        let changes_memory = if plan.removes_root { run.changes_memory(&built) } else { FALSE };
+        if plan.promoted.is_none() && matches!(attempt.setting.rule.arm.result, Outcome::EachUse(_)) {
+            run.approximate(changes_memory, "what the other uses can see of memory".to_owned());
+        }
+        let faults = vec![
+            (Fault::UndefinedBehaviour, undefined),
+            (Fault::Poison, term::any(pairs().map(|(old, new)| !old.poison & new.poison))),
+            (Fault::Value, term::any(pairs().map(|(old, new)| !old.poison & !old.bits.equals(&new.bits)))),
+            (Fault::Memory, changes_memory),
+            (Fault::FastMathFlag, term::any(licences.map(|it| it.is_gained))),
+        ];
+        run.approximate(
+            term::any(licences.map(|it| it.in_source)),
+            "the values that `reassoc`, `arcp`, `contract` and `afn` allow".to_owned(),
+        );
+
+        run.approximate_objects(&source, attempt.setting.rule.target == Some(Target::Spirv));
+        let mut fires = attempt.assumptions.all();
+        let has_wrong_operand = has_wrong_operand(run, &built);
+        for &(name, is_made) in &attempt.promises {
+            match attempt.setting.machine.promise(run, name, plan.root) {
+                Some(promised) => fires = fires & is_made.implies(promised),
+                None => run.approximate(is_made, format!("what the promise {name:?} means")),
+            }
+        }
+        fires = fires & run.promised() & term::all(run.hypotheses.iter().copied());
+        let wrong = term::any(faults.iter().map(|fault| fault.1));
+        let mentioned = term::variables(&[fires, wrong, source_is_undefined]);
+        let on_wave = mentioned.contains(&run.thread) || mentioned.contains(&run.active);
+        if on_wave || term::variables(&[run.cpu.exists]).iter().any(|it| mentioned.contains(it)) {
+            fires = fires & run.cpu.exists & if on_wave { run.is_wave() } else { TRUE };
+        }
+
+        // A flag that only the source's own poison or choices depend on is at its worst when absent.
+        let mut needed: Vec<Term> = new.iter().flat_map(|lane| [lane.bits, lane.poison]).collect();
+        needed.extend([fires, undefined, faults[3].1].into_iter().chain(licences.map(|it| it.in_result)));
+        let needed = term::variables(&needed);
+        let instructions = || source.iter().filter_map(|&value| graph.instruction(value));
+        let freezes = instructions().any(|instruction| instruction.op == Op::FREEZE);
+        let flags: Vec<Term> =
+            instructions().flat_map(|it| it.flags.each()).map(|flag| flag.1).filter(|_| !freezes).collect();
+        let idle_flags = term::variables(&flags)
+            .into_iter()
+            .filter(|flag| !needed.contains(flag))
+            .map(|flag| (flag, FALSE))
+            .collect();
+        let incidental = attempt.incidental.iter().flat_map(|&value| run.lanes(value, run.thread));
+        let mut incidental: Vec<Term> = incidental.flat_map(|lane| [lane.bits, lane.poison]).collect();
+        let is_chosen = |part: Term| term::variables(&[part]).iter().any(|it| run.choices.contains(it));
+        incidental.retain(|&part| !part.operands().is_empty() && !is_chosen(part));
+        let likely = new.iter().map(|lane| lane.bits).collect();
+        let tested = attempt.claims.iter().filter(|claim| claim.1 == Claim::Of(Builtin::IsPowerOfTwo));
+        let tested = tested.flat_map(|claim| run.lanes(claim.0, run.thread)).map(|lane| lane.bits);
+        let powers = term::variables(&Vec::from_iter(tested.chain(attempt.powers.iter().copied())));
+        let (inexact, choices) = (run.inexact.clone(), run.choices.clone());
+        Obligation {
+            fires,
+            source_is_undefined,
+            faults,
+            inexact,
+            choices,
+            likely,
+            idle_flags,
+            powers,
+            incidental,
+            has_wrong_operand,
+        }
+    }
+
+    /// Whether the rule is wrong, with nothing known of the `hidden` parts.
+    fn is_wrong(&self, hidden: &[Term]) -> Term {
+        let wrong = self.fires & !self.source_is_undefined & term::any(self.faults.iter().map(|fault| fault.1));
+        without(wrong, hidden).substitute(&self.idle_flags)
+    }
+
+    /// False only if the guards cannot hold.
+    pub fn may_fire(&self, search: Search) -> Option<bool> {
+        let fires = self.fires.substitute(&self.idle_flags);
+        match guess(fires).map_or_else(|| search.find(fires, &self.powers), Found::Model) {
+            Found::Model(_) => Some(true),
+            Found::Never => Some(false),
+            Found::Unknown => None,
+        }
+    }
+
+    pub fn decide(&self, search: Search) -> Finding {
+        if let Some(wrong) = self.has_wrong_operand
+            && let Found::Never = search.find((self.fires & wrong).substitute(&self.idle_flags), &self.powers)
+        {
+            return Finding::Holds;
+        }
+        if !self.incidental.is_empty()
+            && let Found::Never = self.for_every_choice(
+                self.is_wrong(&self.incidental),
+                Search { patience: search.patience.min(Patience::Brief), ..search },
+            )
+        {
+            return Finding::Holds;
+        }
+        let (wrong, inexact) =
+            (self.is_wrong(&[]), term::any(self.inexact.iter().map(|it| it.0)).substitute(&self.idle_flags));
+        let model = match self.for_every_choice(wrong, search) {
+            Found::Never => return Finding::Holds,
+            Found::Unknown => return Finding::NoAnswer,
+            Found::Model(model) => model,
+        };
+        let Some((_, lacking)) = self.inexact.iter().find(|it| evaluate(it.0, &model) == TRUE) else {
+            return Finding::Wrong(self.simplest(wrong & !inexact, model));
+        };
+        match self.for_every_choice(wrong & !inexact, search) {
+            Found::Model(model) => Finding::Wrong(self.simplest(wrong & !inexact, model)),
+            _ => Finding::Unmodelled(lacking.clone()),
+        }
+    }
+
+    /// Looks for an input that is wrong whatever the source chooses, by trying each choice that saves one.
+    fn for_every_choice(&self, wrong: Term, search: Search) -> Found {
+        let mentioned = term::variables(&[wrong]);
+        let choices: Vec<Term> = self.choices.iter().copied().filter(|choice| mentioned.contains(choice)).collect();
+        if choices.is_empty() {
+            return search.find(wrong, &self.powers);
+        }
+        let with = |value: &dyn Fn(usize, Term) -> Term| {
+            wrong.substitute(
+                &choices.iter().enumerate().map(|(index, &choice)| (choice, value(index, choice))).collect(),
+            )
+        };
+        let like_result = |index: usize, choice: Term| {
+            let lane = self.likely.get(index % self.likely.len().max(1)).filter(|bits| bits.width() == choice.width());
+            lane.copied().unwrap_or(choice.like(0))
+        };
+        if let [choice] = choices[..]
+            && choice.width() <= FEW_BITS
+        {
+            return search
+                .find(term::all((0..1 << choice.width()).map(|bits| with(&|_, _| choice.like(bits)))), &self.powers);
+        }
+        let mut tried = with(&like_result);
+        for round in 0..ROUNDS {
+            let model = match search.find(tried, &self.powers) {
+                Found::Model(model) => model,
+                found => return found,
+            };
+            let inputs: Vec<Term> = mentioned.iter().copied().filter(|it| !choices.contains(it)).collect();
+            let fixed = inputs.iter().map(|&input| (input, evaluate(input, &model))).collect();
+            let saving = match search.find(!wrong.substitute(&fixed), &[]) {
+                Found::Model(saving) => saving,
+                Found::Never => return Found::Model(model),
+                Found::Unknown => return Found::Unknown,
+            };
+            // A choice that equals an input here may well have to everywhere.
+            let generalised = |_, choice: Term| {
+                let value = evaluate(choice, &saving);
+                inputs
+                    .iter()
+                    .rev()
+                    .cycle()
+                    .skip(round)
+                    .take(inputs.len())
+                    .copied()
+                    .find(|input| fixed[input] == value)
+                    .unwrap_or(value)
+            };
+            let uniform = |_, choice: Term| choice.like(if round % 2 == 0 { 0 } else { u128::MAX });
+            // An `fneg` may lie between a choice and the result, and a choice of one bit be the result's own.
+            for (flip, bit) in [(false, TRUE), (true, FALSE), (true, TRUE)].into_iter().filter(|_| round == 0) {
+                let sign = |choice: Term| if flip { choice.sign_bit() } else { choice.like(0) };
+                tried = tried & with(&|at, it| if it.width() == 1 { bit } else { like_result(at, it) ^ sign(it) });
+            }
+            tried = tried & with(&|_, choice| evaluate(choice, &saving)) & with(&generalised) & with(&uniform);
+        }
+        Found::Unknown
+    }
+
+    /// Clears what a counterexample does not need, so that what is left stands out.
+    fn simplest(&self, wrong: Term, mut model: Assignment) -> Assignment {
+        let variables = term::variables(&[wrong]);
+        if !self.choices.iter().any(|choice| variables.contains(choice)) {
+            for variable in variables {
+                let before = model.remove(&variable);
+                if evaluate(wrong, &model) != TRUE {
+                    model.extend(before.map(|value| (variable, value)));
+                }
+            }
+        }
+        model
+    }
+}

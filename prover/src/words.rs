@@ -1,0 +1,99 @@
+//! Verdicts in words.
+
+use crate::verdict::{Counterexample, Coverage, Doubt, Fault, Gap, TypeList, Verdict};
+use std::fmt::{self, Display, Formatter};
+
+impl Verdict {
+    pub fn word(&self) -> &'static str {
+        match self {
+            Verdict::Proved(_) => "proved",
+            Verdict::Refuted(_) => "refuted",
+            Verdict::Unknown(_) => "unknown",
+            Verdict::Trusted(..) => "trusted",
+        }
+    }
+
+    /// What was shown.
+    pub fn lines(&self) -> Vec<String> {
+        match self {
+            Verdict::Proved(coverage) => coverage.lines(),
+            Verdict::Refuted(counterexample) => counterexample.lines(),
+            Verdict::Unknown(doubt) => doubt.lines(),
+            Verdict::Trusted(reason, doubt) => [vec![reason.clone()], doubt.lines()].concat(),
+        }
+    }
+}
+
+impl Coverage {
+    fn lines(&self) -> Vec<String> {
+        if self.changes_no_value {
+            return vec!["it changes no value".to_owned()];
+        }
+        vec![format!("at {}", self.proved)]
+    }
+}
+
+impl Doubt {
+    fn lines(&self) -> Vec<String> {
+        let mut lines: Vec<String> = self.gaps.iter().map(Gap::to_string).collect();
+        if !self.held.scalars.is_empty() {
+            lines.push(format!("it holds at {}", self.held));
+        }
+        lines
+    }
+}
+
+impl Counterexample {
+    pub fn lines(&self) -> Vec<String> {
+        let mut lines = vec![self.fault.to_string()];
+        lines.extend(self.bindings.iter().map(|binding| format!("{} = {}", binding.name, binding.value)));
+        lines.push(format!("source: {}", self.source));
+        lines.push(format!("result: {}", self.result));
+        lines.extend(self.memory.clone());
+        lines
+    }
+}
+
+fn list<T: ToString>(items: &[T]) -> String {
+    items.iter().map(T::to_string).collect::<Vec<String>>().join(", ")
+}
+
+impl Display for TypeList {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        match (self.scalars.as_slice(), self.lanes.as_slice()) {
+            ([], _) => write!(f, "its one type"),
+            (scalars, []) => write!(f, "{}", list(scalars)),
+            (scalars, lanes) => write!(f, "{}, vectors of {} lanes", list(scalars), list(lanes)),
+        }
+    }
+}
+
+impl Display for Gap {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        match self {
+            Gap::NeverFires => {
+                write!(f, "it can never fire: at no type that was tried do its pattern and guards all hold")
+            }
+            Gap::Unmodelled(what) => write!(f, "the model lacks {what}"),
+            Gap::NoAnswer { alternative, types } => write!(
+                f,
+                "no answer in the time limit at {types}, for `{alternative}`\n\
+                 try a longer `--timeout`, a guard on the width, or two simpler rules"
+            ),
+            Gap::OverBudget => write!(f, "its time ran out; try a longer `--budget`, or fewer alternatives and types"),
+        }
+    }
+}
+
+impl Display for Fault {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Fault::UndefinedBehaviour => "the result has undefined behaviour and the source has none",
+            Fault::Poison => "the result is poison and the source is not",
+            Fault::Value => "the result has another value",
+            Fault::Memory => "the result has another effect on memory",
+            Fault::FastMathFlag => "the result has a fast-math flag that the source lacks",
+            Fault::NoChoiceAgrees => "the result is not one that the source may give",
+        })
+    }
+}
