@@ -5,12 +5,14 @@
 mod check;
 mod compile;
 mod completions;
+mod cost;
 mod coverage;
 mod diff;
 mod fmt;
 mod list;
 mod lsp;
 mod opt;
+mod table;
 mod test;
 mod validate;
 mod verify;
@@ -33,6 +35,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Opt(opt::Args),
+    Cost(cost::Args),
     Check(check::Args),
     Compile(compile::Args),
     Test(test::Args),
@@ -50,6 +53,7 @@ impl Command {
     fn run(self) -> Outcome {
         match self {
             Command::Opt(args) => opt::run(&args),
+            Command::Cost(args) => cost::run(&args),
             Command::Check(args) => check::run(&args),
             Command::Compile(args) => compile::run(&args),
             Command::Test(args) => test::run(&args),

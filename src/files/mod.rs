@@ -26,6 +26,12 @@ pub fn read(path: &Path, most: u64) -> anyhow::Result<Vec<u8>> {
     read.with_context(|| format!("cannot read {}", path.display())).map(|_| bytes)
 }
 
+/// A module as text or bitcode. Without a byte order mark it goes to LLVM untouched: its strings need not be UTF-8.
+pub fn read_module(path: &Path) -> anyhow::Result<Vec<u8>> {
+    let bytes = read(path, u64::MAX)?;
+    Ok(if encoding_rs::Encoding::for_bom(&bytes).is_some() { decode(&bytes).into_bytes() } else { bytes })
+}
+
 /// Text as an editor saved it: UTF-8, or whatever its byte order mark says.
 pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()

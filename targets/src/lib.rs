@@ -1,6 +1,7 @@
 //! LLVM in and out, and the back ends. This crate knows nothing of rule syntax.
 
 pub mod amdgpu;
+pub mod cost;
 mod llvm;
 mod machine;
 pub mod rewrite;

@@ -1,5 +1,6 @@
 //! One module on its way from bytes to bytes.
 
+use crate::cost::Chosen;
 use crate::llvm::edit;
 use crate::llvm::function::{Definition, definitions};
 use crate::llvm::parse::{bytes_of, parse, reported_errors};
@@ -45,6 +46,7 @@ pub struct Request<'a> {
 }
 
 pub struct Unit<'c> {
+    context: &'c Context,
     module: Module<'c>,
     triple: String,
     request: Request<'c>,
@@ -54,6 +56,8 @@ pub struct Unit<'c> {
     is_prepared: bool,
     /// What to add if that fails for want of the rules that make access chains.
     remedy: &'static str,
+    /// The functions that rules may change.
+    chosen: Chosen,
 }
 
 /// Whether the rules include those that legalise SPIR-V, which need the back end's steps around them.
@@ -76,11 +80,15 @@ impl<'c> Unit<'c> {
             machine::agreement::check(&triple, request.cpu, &definitions(&module))?;
         }
         let remedy = "\nhelp: a shader needs the rules of `std.spirv`; add `-p std`";
-        Ok(Unit { module, triple, request, unverified: Vec::new(), is_prepared: false, remedy })
+        Ok(Unit { context, module, triple, request, unverified: Vec::new(), is_prepared: false, remedy, chosen: None })
     }
 
     fn is_shader(&self) -> bool {
         machine::family(&self.triple) == Some(Target::Spirv)
+    }
+
+    pub fn restrict_rules_to(&mut self, chosen: Chosen) {
+        self.chosen = chosen;
     }
 
     pub fn rewrite(&mut self, job: &Job) -> anyhow::Result<Report> {
@@ -122,7 +130,11 @@ impl<'c> Unit<'c> {
 
     fn apply_rules(&mut self, job: &Job) -> anyhow::Result<Report> {
         stage("applying the rules");
-        let report = rewrite::rewrite(&self.module, definitions(&self.module), self.request.cpu, job)?;
+        let mut functions = definitions(&self.module);
+        if let Some(chosen) = &self.chosen {
+            functions.retain(|function| chosen.contains(&function.name()));
+        }
+        let report = rewrite::rewrite(&self.module, functions, self.request.cpu, job)?;
         self.unverified.extend(&report.changed);
         Ok(report)
     }
@@ -167,6 +179,30 @@ impl<'c> Unit<'c> {
         let ran = self.module.run_passes(pipeline, &machine?, PassBuilderOptions::create());
         ran.map_err(|error| anyhow!("in the LLVM pipeline `{pipeline}`: {}", error.to_string()))?;
         reported_errors()
+    }
+
+    /// The AMD GPU that the module's code is for.
+    pub(crate) fn gpu(&self) -> anyhow::Result<String> {
+        match self.triple.as_str() {
+            "" => bail!("the module has no target triple; name a GPU with `--cpu`, such as gfx942"),
+            triple if machine::family(triple) == Some(Target::Amdgpu) => {
+                machine::default_cpu(triple, self.request.cpu, &definitions(&self.module))
+            }
+            triple => bail!("costs are counted in AMDGPU code, but the triple is {triple}"),
+        }
+    }
+
+    /// The module as bitcode, as it is now.
+    pub(crate) fn bitcode(&mut self) -> anyhow::Result<Vec<u8>> {
+        self.verify_changes()?;
+        Ok(bytes_of(&self.module.write_bitcode_to_memory()))
+    }
+
+    /// Takes the module through bitcode, which orders uses in its own way. Its code is then what a meter counts.
+    pub fn reread(&mut self) -> anyhow::Result<()> {
+        let name = self.module.get_name().to_string_lossy().into_owned();
+        self.module = parse(self.context, self.bitcode()?, &name, ["", ""], true)?;
+        Ok(())
     }
 
     /// The module as IR text, as it is now.

@@ -1,15 +1,17 @@
+mod cheaper;
 mod explain;
-mod kernels;
 
 use super::diff::difference;
-use super::{Outcome, colour, coverage, print, say};
+use super::{Outcome, colour, cost, coverage, print, say};
 use crate::files;
 use crate::rules::Loaded;
 use patc_dsl::rules::Target;
 use patc_engine::rewrite::Options;
+use patc_targets::cost::Chosen;
 use patc_targets::inkwell::context::Context;
 use patc_targets::rewrite::{Job, Report};
 use patc_targets::{Emit, Request, Unit, worker};
+use std::borrow::Cow;
 use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::Instant;
@@ -49,6 +51,9 @@ pub struct Args {
     /// Stop after N rewrites, to find the one at fault
     #[arg(long, value_name = "N")]
     limit: Option<u64>,
+    /// Generate AMDGPU code without and with the rules, and rewrite only the functions that get no dearer
+    #[arg(long, conflicts_with = "limit")]
+    keep_cheaper: bool,
     /// Check a SPIR-V binary with the `spirv-val` on the path before writing it
     #[arg(long)]
     validate: bool,
@@ -100,36 +105,38 @@ impl Args {
         Ok(result)
     }
 
-    fn input_bytes(&self) -> anyhow::Result<Vec<u8>> {
-        let bytes = files::read(&self.input, u64::MAX)?;
-        // Without a mark, the bytes go to LLVM untouched: a string in a module need not be UTF-8.
-        Ok(if encoding_rs::Encoding::for_bom(&bytes).is_some() { files::decode(&bytes).into_bytes() } else { bytes })
+    fn input_name(&self) -> Cow<'_, str> {
+        if files::is_standard(&self.input) { "<stdin>".into() } else { self.input.to_string_lossy() }
     }
 
     /// The worker ends right after its job, which frees a module faster than LLVM can.
     fn read(&self, bytes: Vec<u8>, emit: Emit) -> anyhow::Result<&mut Unit<'_>> {
-        let name = if files::is_standard(&self.input) { "<stdin>".into() } else { self.input.to_string_lossy() };
+        let name = self.input_name();
         let request = Request { triple: self.triple.as_deref(), cpu: self.cpu.as_deref(), emit };
         Ok(Box::leak(Box::new(Unit::read(Box::leak(Box::new(Context::create())), bytes, &name, request)?)))
     }
 
     fn write(&self, unit: &mut Unit) -> anyhow::Result<Vec<u8>> {
         self.llvm_passes.as_deref().map(|pipeline| unit.run_passes(pipeline)).transpose()?;
+        if self.keep_cheaper && matches!(self.emit(), Emit::Assembly | Emit::Object) {
+            unit.reread()?;
+        }
         unit.emit()
     }
 
-    /// All that involves LLVM.
-    fn compile(&self, loaded: &Loaded, options: &Options) -> anyhow::Result<Vec<u8>> {
+    /// All that involves LLVM. `tried` is the input and the choice that `--keep-cheaper` made on it.
+    fn compile(&self, loaded: &Loaded, job: &Job, tried: Option<(Vec<u8>, Chosen)>) -> anyhow::Result<Vec<u8>> {
         let compares_kernels = self.stats && matches!(self.emit(), Emit::Assembly | Emit::Object);
+        let (bytes, chosen) = tried.map_or((None, None), |(bytes, chosen)| (Some(bytes), chosen));
         let (unit, original) = self.timed("read", || {
-            let bytes = self.input_bytes()?;
+            let bytes = bytes.map_or_else(|| files::read_module(&self.input), Ok)?;
             let original = compares_kernels.then(|| bytes.clone());
             Ok((self.read(bytes, self.emit())?, original))
         })?;
-        let job = Job { rules: &loaded.rules, options, assumed: &self.assume, observer: None };
+        unit.restrict_rules_to(chosen.clone());
         let before = self.diff.then(|| unit.text());
-        let report = self.timed("rewrite", || unit.rewrite(&job))?;
-        options.explain.iter().for_each(|&rule| say(&explain::describe(loaded, &report, rule, colour())));
+        let report = self.timed("rewrite", || unit.rewrite(job))?;
+        job.options.explain.iter().for_each(|&rule| say(&explain::describe(loaded, &report, rule, colour())));
         coverage::record(loaded, &report)?;
         say(&loaded.judge(&report, colour())?);
         if self.stats {
@@ -138,20 +145,21 @@ impl Args {
         before.map(|before| print(&difference(&before, &unit.text(), ["before", "after"]))).transpose()?;
         let output = self.timed("write", || self.write(unit))?;
         if let Some(original) = original.filter(|_| report.family == Some(Target::Amdgpu)) {
-            say(&self.compare_kernels(original, &job, &output)?);
+            say(&self.compare_kernels(original, job, chosen, &output)?);
         }
         Ok(output)
     }
 
-    fn compare_kernels(&self, original: Vec<u8>, job: &Job, output: &[u8]) -> anyhow::Result<String> {
+    fn compare_kernels(&self, original: Vec<u8>, job: &Job, chosen: Chosen, output: &[u8]) -> anyhow::Result<String> {
         let after = if self.emit() == Emit::Assembly {
             output.to_vec()
         } else {
             let unit = self.read(original.clone(), Emit::Assembly)?;
+            unit.restrict_rules_to(chosen);
             unit.rewrite(job).and_then(|_| self.write(unit))?
         };
         let before = self.write(self.read(original, Emit::Assembly)?)?;
-        Ok(kernels::compare(&String::from_utf8_lossy(&before), &String::from_utf8_lossy(&after)))
+        Ok(cost::stats(&String::from_utf8_lossy(&before), &String::from_utf8_lossy(&after)))
     }
 }
 
@@ -178,7 +186,14 @@ pub fn run(args: &Args) -> Outcome {
     let options = Options { disabled: loaded.select(&args.disable)?, explain, limit: args.limit, ..Options::default() };
     say(&loaded.warnings);
     say(&loaded.unasked(&args.assume));
-    let output = worker::isolate(|| args.compile(&loaded, &options))?;
+    let job = Job { rules: &loaded.rules, options: &options, assumed: &args.assume, observer: None };
+    let mut tried = None;
+    if args.keep_cheaper {
+        let bytes = files::read_module(&args.input)?;
+        let chosen = args.timed("compare", || cheaper::choose(args, &bytes, &loaded, &job))?;
+        tried = Some((bytes, chosen));
+    }
+    let output = worker::isolate(|| args.compile(&loaded, &job, tried))?;
     if args.validate {
         super::validate::run(&output)?;
     }
