@@ -2,6 +2,7 @@
 
 use crate::rules::{self, Files, Loaded};
 use crate::with_large_stack;
+use patc_dsl::params::Setting;
 use patc_engine::rewrite;
 use patc_targets::inkwell::context::Context;
 use patc_targets::rewrite::Job;
@@ -81,6 +82,18 @@ impl Rules {
     pub fn parse(path: impl AsRef<Path>, text: &str) -> Result<Rules, Error> {
         let source = rules::source(path.as_ref(), text.as_bytes());
         attempt(|| Ok(Rules(Loaded::compile(vec![source], &Files::default(), false)?)))
+    }
+
+    /// Gives parameters other values, as `--set NAME=VALUE` does. A name that no loaded file declares is an error.
+    ///
+    /// ```
+    /// let rules = patc::Rules::load(["std"])?.set([("words_in_one_array", "16")])?;
+    /// # Ok::<(), patc::Error>(())
+    /// ```
+    pub fn set(self, values: impl IntoIterator<Item = (impl ToString, impl ToString)>) -> Result<Rules, Error> {
+        let values = values.into_iter().map(|(name, value)| (name.to_string(), value.to_string()));
+        let settings: Vec<Setting> = values.map(|(name, value)| Setting { name, value }).collect();
+        attempt(|| self.0.set(&settings, false).map(Rules))
     }
 
     fn names(&self) -> impl Iterator<Item = &String> {

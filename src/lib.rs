@@ -22,6 +22,7 @@ mod bundled;
 #[doc(hidden)]
 pub mod cli;
 mod compiled;
+mod explain;
 mod faults;
 mod files;
 mod lsp;

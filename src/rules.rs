@@ -4,9 +4,10 @@ use crate::files::{self, Listing};
 use crate::{bundled, compiled};
 use anyhow::{Context, anyhow, bail};
 use patc_dsl::diagnostic::nearest;
-use patc_dsl::limits;
 use patc_dsl::load::{Library, Source, Sources};
+use patc_dsl::params::{self, Setting};
 use patc_dsl::syntax::Import;
+use patc_dsl::{Analysis, limits};
 use patc_engine::rewrite::RuleSet;
 use std::collections::HashMap;
 use std::path::Path;
@@ -158,15 +159,26 @@ impl Loaded {
     }
 
     pub fn compile(roots: Vec<Source>, library: &Files, colour: bool) -> Result<Loaded, Drawn> {
-        let analysis = patc_dsl::analyse(roots, library);
+        Loaded::checked(patc_dsl::analyse(roots, library), library.warnings.clone(), colour)
+    }
+
+    fn checked(analysis: Analysis, warnings: String, colour: bool) -> Result<Loaded, Drawn> {
         if analysis.diagnostics.has_errors() {
             return Err(Drawn(analysis.diagnostics.render(&analysis.sources, colour)));
         }
-        Ok(Loaded {
-            sources: analysis.sources,
-            rules: RuleSet::new(analysis.program),
-            warnings: library.warnings.clone(),
-        })
+        Ok(Loaded { sources: analysis.sources, rules: RuleSet::new(analysis.program), warnings })
+    }
+
+    /// The same rules, with these values for their parameters.
+    pub fn set(self, settings: &[Setting], colour: bool) -> anyhow::Result<Loaded> {
+        if settings.is_empty() {
+            return Ok(self);
+        }
+        let sources = params::set(&self.rules.program, &self.sources, settings).map_err(anyhow::Error::msg)?;
+        let roots = sources.roots.iter().map(|&root| sources.files[root as usize].source.clone());
+        let loaded = Loaded::checked(patc_dsl::analyse(roots.collect(), &sources), self.warnings, colour);
+        let all: Vec<String> = settings.iter().map(|Setting { name, value }| format!("`{name}={value}`")).collect();
+        Ok(loaded.map_err(|Drawn(errors)| Drawn(format!("{errors}note: this is after setting {}", all.join(", "))))?)
     }
 
     /// For each rule, whether it has one of these names. A name that no rule has is an error.

@@ -157,9 +157,31 @@ fn a_shader_gets_the_users_rules_but_not_those_of_the_back_end() {
 fn a_printed_pipeline_can_be_read_back() {
     for pipeline in ["default<O2>", "lto<O2>"] {
         let printed = opt(pipeline, "loop.ll -print-pipeline-passes").succeeds().out;
-        let places = ["patc<hints>", "loop-unroll<", "patc<no-hints>"].map(|pass| printed.find(pass).unwrap());
+        let places = ["patc<early>", "loop-unroll<", "patc<late>"].map(|pass| printed.find(pass).unwrap());
         assert!(places.is_sorted() && printed.rfind("instcombine").unwrap() < places[2], "{printed}");
     }
+}
+
+#[test]
+fn a_rule_runs_in_its_phase_with_its_parameters() {
+    let arguments = "phases.c -mllvm -patc-rules=phases.pat -Rpass=patc";
+    let unset = clang(C, arguments).succeeds().says("applied rule among_peepholes");
+    assert!(!unset.messages.contains("under_assume"), "{}", unset.messages);
+    assert!(!unset.out.contains("mul i32"), "{}", unset.out);
+    clang(C, &format!("{arguments} -mllvm -patc-set=factor=7")).succeeds().says("applied rule under_assume");
+    clang(C, &format!("{arguments} -mllvm -patc-set=facter=7")).fails_with("did you mean `factor`?");
+}
+
+#[test]
+fn a_miss_is_explained_in_the_compiler() {
+    let arguments = "phases.c -mllvm -patc-rules=phases.pat";
+    let remarks = clang(C, &format!("{arguments} -Rpass-missed=patc")).succeeds();
+    remarks
+        .says("phases.c:3:12: remark: rule under_assume missed")
+        .says("it stopped at `5` (phases.pat:1); this is `7`");
+    let explained = clang(C, &format!("{arguments} -mllvm -patc-explain=never")).succeeds();
+    explained.says("`never` missed in `scaled`").says("unsigned(c) > 100");
+    assert_eq!(clang(C, arguments).succeeds().messages, "");
 }
 
 #[test]
@@ -210,7 +232,10 @@ fn a_compiler_with_another_llvm_is_told_which_it_needs() {
 /// The pair's flags that the plugin has too, as arguments of `patc opt`, of `opt` and of the pass.
 fn shared_flags(path: &Path, text: &str) -> [Vec<String>; 3] {
     let lines = text.lines().filter_map(|line| line.strip_prefix("; patc:"));
-    let mut words: Vec<String> = lines.flat_map(|line| shlex::split(&line.replace('=', " ")).unwrap()).collect();
+    let words = lines.flat_map(|line| shlex::split(line).unwrap());
+    let apart =
+        |word: String| Vec::from_iter(word.splitn(1 + usize::from(word.starts_with('-')), '=').map(str::to_owned));
+    let mut words: Vec<String> = words.flat_map(apart).collect();
     if let Some(rules) = Some(path.with_extension("pat")).filter(|rules| rules.is_file()) {
         words.splice(..0, ["-p".to_owned(), rules.file_name().unwrap().to_str().unwrap().to_owned()]);
     }
@@ -218,7 +243,7 @@ fn shared_flags(path: &Path, text: &str) -> [Vec<String>; 3] {
     for pair in words.windows(2) {
         match (pair[0].trim_start_matches('-'), &pair[1]) {
             ("p" | "rules", rules) => parameters.push(format!("rules={rules}")),
-            (key @ ("assume" | "disable"), value) => parameters.push(format!("{key}={value}")),
+            (key @ ("assume" | "disable" | "set"), value) => parameters.push(format!("{key}={value}")),
             ("cpu" | "mcpu", cpu) => theirs.push(format!("-mcpu={cpu}")),
             ("triple" | "mtriple", triple) => theirs.push(format!("-mtriple={triple}")),
             _ => continue,

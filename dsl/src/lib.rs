@@ -11,6 +11,7 @@ pub mod load;
 pub mod mentions;
 pub mod modifiers;
 pub mod ops;
+pub mod params;
 pub mod parse;
 mod resolve;
 pub mod rules;
@@ -19,7 +20,7 @@ pub mod signature;
 mod stored;
 pub mod syntax;
 
-pub use check::describe;
+pub use check::{describe, shared_names};
 
 use diagnostic::Diagnostics;
 use load::{Library, Source, Sources};

@@ -52,6 +52,15 @@ impl Sources {
     }
 }
 
+/// Files that were loaded once are their own library.
+impl Library for Sources {
+    fn import(&self, from: &Source, import: &Import) -> Result<Source, String> {
+        let file = self.files.iter().find(|file| file.source.identity == from.identity);
+        let used = file.and_then(|file| file.imports.iter().find(|used| used.0 == *import));
+        used.map(|used| self.files[used.1 as usize].source.clone()).ok_or_else(|| "this file was not loaded".to_owned())
+    }
+}
+
 struct Loader<'a> {
     library: &'a dyn Library,
     diagnostics: &'a mut Diagnostics,

@@ -41,6 +41,32 @@ impl Target {
     }
 }
 
+/// When a rule runs, in a compiler that has more than one place for rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Phase {
+    /// After inlining, while each `llvm.assume` is still there and before loops are unrolled.
+    Early,
+    /// Each time that InstCombine has run.
+    Peephole,
+    /// Last, before code generation.
+    Late,
+    /// In the SPIR-V back end, once it has legalised the module. Nothing else runs such a rule.
+    Legalised,
+}
+
+impl Phase {
+    pub const ALL: [Phase; 4] = [Phase::Early, Phase::Peephole, Phase::Late, Phase::Legalised];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Phase::Early => "early",
+            Phase::Peephole => "peephole",
+            Phase::Late => "late",
+            Phase::Legalised => "legalised",
+        }
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Rule {
     pub name: String,
@@ -48,6 +74,8 @@ pub struct Rule {
     pub span: Span,
     pub doc: String,
     pub target: Option<Target>,
+    /// As written; [`Program::phase`] gives the default too.
+    pub phase: Option<Phase>,
     pub trusted: Option<String>,
     /// Where each slot's name is first written.
     pub slots: Vec<Span>,
@@ -64,11 +92,14 @@ impl Rule {
 pub struct Def {
     pub name: String,
     pub span: Span,
+    pub doc: String,
     /// The parameters are the first slots.
     pub parameters: usize,
     pub slots: Vec<Span>,
     /// Missing only in a program with errors.
     pub body: Option<Expr>,
+    /// Whether it is a `param`.
+    pub is_param: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -297,6 +328,11 @@ impl Arm {
 }
 
 impl Program {
+    /// Unless it says otherwise, a rule runs late; or early if it gives a loop a hint, which is useless after that.
+    pub fn phase(&self, rule: &Rule) -> Phase {
+        rule.phase.unwrap_or_else(|| if self.calls(rule, Builtin::Hint) { Phase::Early } else { Phase::Late })
+    }
+
     /// Whether `rule`, or a def that it can call, calls `builtin`.
     pub fn calls(&self, rule: &Rule, builtin: Builtin) -> bool {
         let mut found = false;

@@ -46,12 +46,15 @@ pub struct Definition {
     pub name: Name,
     pub parameters: Vec<Name>,
     pub body: Term,
+    /// Written `param NAME = VALUE`: a def with no parameters, whose body a user may set.
+    pub is_param: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct Rule {
     pub name: Name,
     pub target: Option<Name>,
+    pub phase: Option<Name>,
     /// The author's reason why the rule is right, for a rule that the prover cannot model.
     pub trusted: Option<String>,
     pub arm: Arm,

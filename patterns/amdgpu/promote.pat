@@ -9,9 +9,9 @@
 use std.prelude
 
 /// The largest array, in 32-bit words. From 64 words up, the code generator puts the vector back in scratch.
-def words_in_one_array() = 32
+param words_in_one_array = 32
 /// All the arrays of one function together, in words: a quarter of a lane's 256 vector registers.
-def words_in_one_function() = 64
+param words_in_one_function = 64
 
 /// Whether a scalar or a vector has no padding bits, as `i24` and `i1` have.
 def is_solid(U) = width(U) * lanes(U) == 8 * store_size(U) && width(U) == 8 * size_of(element_type(U))
@@ -105,11 +105,11 @@ def is_affordable(v, offset, size) = size <= store_size(v) && (offset is const _
 /// Another object's bytes, frozen one by one so that poison in one does not spoil its lane.
 def bytes_at(pointer, size) = freeze(load(pointer): vector(size, i8))
 
-/// An array of at most `words_in_one_array()` becomes a vector, if an arm takes each of its uses.
+/// An array of at most `words_in_one_array` becomes a vector, if an arm takes each of its uses.
 /// It saves the scratch memory, or the LDS, that LLVM would use for the whole array.
 rule alloca_to_vector for amdgpu {
     slot @ alloca(T)
-    if size_of(T) <= 4 * words_in_one_array() && variable_bytes() + size_of(T) <= 4 * words_in_one_function()
+    if size_of(T) <= 4 * words_in_one_array && variable_bytes() + size_of(T) <= 4 * words_in_one_function
     if is_solid(element_type(T)) && size_of(T) > size_of(element_type(T))
     let E = lane_type(T)
     let lane = size_of(E)

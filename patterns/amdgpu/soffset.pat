@@ -79,7 +79,7 @@ pattern scaled(x) = {shl, mul}(x, const _)
 pattern masked(offset, idle) = select(_, offset, const idle) | select(_, const idle, offset)
 
 /// How many operations may lie between an offset and the addend.
-def reach() = 4
+param reach = 4
 def moves(x) = uniform(x) && !(x is const _)
 /// Whether an addend that moves is `x` itself, or lies at most `k` sums and scalings below it.
 def leads(x, k) = moves(x) || k > 0 && x is (sum(a, _) | scaled(a)) && leads(a, k - 1)
@@ -122,34 +122,34 @@ def all_may_be_small(x, k, scale) =
     else false
 
 def is_promised_small(x, soffset) =
-    assumed("buffer-offsets-non-negative") && may_be_small(soffset, 1) && all_may_be_small(x, reach(), 1)
+    assumed("buffer-offsets-non-negative") && may_be_small(soffset, 1) && all_may_be_small(x, reach, 1)
 
 /// As `sink_uniform_addend`, for an addend under sums, shifts and constant factors, or one that only a promise bounds.
 rule sink_nested_addend for amdgpu trusted "its defs look deeper into an offset than the prover follows" {
     access @ raw_access(T, rsrc, voffset, soffset, const aux)
-    if divergent(voffset) && uniform(soffset) && leads(voffset, reach())
+    if divergent(voffset) && uniform(soffset) && leads(voffset, reach)
     if is_unswizzled(rsrc, aux)
-    let u = addend(voffset, reach())
+    let u = addend(voffset, reach)
     if keeps_alignment(access, T, u)
-    if is_exact(voffset, reach()) && never_wraps(soffset, u) || is_promised_small(voffset, soffset)
+    if is_exact(voffset, reach) && never_wraps(soffset, u) || is_promised_small(voffset, soffset)
     let end = max_unsigned(voffset) + max_unsigned(soffset) + bytes_touched(access, T)
     if assumed("buffer-in-bounds") || is_checked_whole() || is_in_bounds(rsrc, end)
-    => access with { voffset: remainder(voffset, reach()), soffset: plus(soffset, u) }
+    => access with { voffset: remainder(voffset, reach), soffset: plus(soffset, u) }
 }
 
 /// As `sink_nested_addend`, under a mask. The idle lanes keep their offset, and must stay out of bounds once
 /// `soffset` is added to it: so it is past the buffer's end, and leaves room below 2^32 for the promised 2^31.
 rule sink_masked_addend for amdgpu trusted "its defs look deeper into an offset than the prover follows" {
     access @ raw_access(T, rsrc, voffset @ masked(offset, idle), soffset, const aux)
-    if divergent(offset) && uniform(soffset) && leads(offset, reach())
+    if divergent(offset) && uniform(soffset) && leads(offset, reach)
     if is_promised_small(offset, soffset) && is_unswizzled(rsrc, aux)
-    let u = addend(offset, reach())
+    let u = addend(offset, reach)
     if keeps_alignment(access, T, u)
     if rsrc is descriptor(_, records, _) && max_unsigned(records) <= unsigned(idle) && unsigned(idle) <= 1 << 31
     let end = max_unsigned(offset) + max_unsigned(soffset) + bytes_touched(access, T)
     if assumed("buffer-in-bounds") || is_checked_whole() || is_in_bounds(rsrc, end)
     if voffset is select(mask, first, _)
-    let rest = remainder(offset, reach())
+    let rest = remainder(offset, reach)
     => access with {
         voffset: if first == offset then select(mask, rest, idle) else select(mask, idle, rest),
         soffset: plus(soffset, u),

@@ -1,7 +1,7 @@
 // Lets LLVM unroll a loop over LDS although its trip count is known only at run time.
 
 /// The largest body, in instructions. LLVM makes 8 copies, and warns when it cannot honour a hint.
-def largest_body() = 40
+param largest_body = 40
 
 /// A small loop with a GEP into LDS gets `llvm.loop.unroll.enable`, so that its reads can merge into wider ones.
 /// It takes effect when `loop-unroll` runs: add `--llvm-passes loop-unroll`, or use the plugin.
@@ -13,7 +13,7 @@ rule unroll_lds_loop for amdgpu {
     // Deeper loops leave room to unroll an outer one. The user's own hint, of whatever kind, stands.
     if depth(l) <= 2 && !has_hint(l, "llvm.loop.unroll.") && !has_hint(l, "llvm.loop.disable_nonforced")
     // A remainder loop would put a barrier under new conditions, and a constant count would be unrolled in full.
-    if size(l) <= largest_body() && !convergent(l) && !constant_trip_count(l)
+    if size(l) <= largest_body && !convergent(l) && !constant_trip_count(l)
     if g is based_on(global() | argument())
     => hint(l, "llvm.loop.unroll.enable")
 }

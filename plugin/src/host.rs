@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use crate::{Plugin, Stage};
+use crate::{Listener, Plugin, Task};
 use patc::with_large_stack;
 use patc_targets::inkwell::llvm_sys::prelude::{LLVMModuleRef, LLVMValueRef};
 use patc_targets::inkwell::module::Module;
@@ -49,6 +49,26 @@ unsafe extern "C" {
     fn patc_host_report(host: Host, is_error: bool, message: Text);
     /// Notes a rewrite and makes a remark of it. The rule's name must outlive the run.
     fn patc_host_fired(host: Host, rule: Text, at: LLVMValueRef);
+    fn patc_host_missed(host: Host, rule: Text, why: Text, at: LLVMValueRef);
+    /// Writes to the compiler's standard error.
+    fn patc_host_say(text: Text);
+}
+
+impl Listener for Host {
+    fn fired(&self, rule: &str, at: LLVMValueRef) {
+        // SAFETY: the name is the plugin's, and the instruction has not been edited yet.
+        unsafe { patc_host_fired(*self, rule.into(), at) }
+    }
+
+    fn missed(&self, rule: &str, why: &str, at: LLVMValueRef) {
+        // SAFETY: the instruction has not been edited yet, and the texts are not kept.
+        unsafe { patc_host_missed(*self, rule.into(), why.into(), at) }
+    }
+
+    fn explained(&self, text: &str) {
+        // SAFETY: the text is not kept.
+        unsafe { patc_host_say(text.into()) }
+    }
 }
 
 impl Host {
@@ -111,7 +131,7 @@ unsafe extern "C" fn patc_plugin_load(parameters: *const Text, count: usize, hos
 /// # Safety
 /// What is lent is live, and nothing else uses its context meanwhile.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn patc_plugin_run(plugin: &Plugin, hints: bool, others: bool, lent: &Lent, host: Host) -> bool {
+unsafe extern "C" fn patc_plugin_run(plugin: &Plugin, task: &Task, lent: &Lent, host: Host) -> bool {
     let shared = &host;
     let run = move || {
         // SAFETY: the module is live, and is not dropped here.
@@ -119,11 +139,14 @@ unsafe extern "C" fn patc_plugin_run(plugin: &Plugin, hints: bool, others: bool,
         // SAFETY: it is a live function, unless it is null.
         let only = (!lent.function.is_null()).then(|| unsafe { FunctionValue::new(lent.function) });
         let functions = only.map_or_else(|| definitions(&module), |only| Vec::from_iter(only.and_then(Definition::of)));
-        // SAFETY: the name is the plugin's, and the instruction has not been edited yet.
-        let fired = |rule: &str, at| unsafe { patc_host_fired(*shared, rule.into(), at) };
-        Ok(((), plugin.run(Stage { hints, others }, &module, functions, fired)?))
+        Ok(((), plugin.run(*task, &module, functions, shared)?))
     };
     host.attempt(run).is_some()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn patc_plugin_has_rules(plugin: &Plugin, task: &Task) -> bool {
+    plugin.has_rules_for(*task)
 }
 
 #[unsafe(no_mangle)]

@@ -36,7 +36,24 @@ struct Lent {
   Function *function;
 };
 
+/// The phases whose rules a pass runs, and whether anyone listens for remarks on misses.
+struct Task {
+  bool early = false, peephole = false, late = false, misses = false;
+};
+
 struct Plugin;
+
+/// An alloca has no line of its own, and its first use is the nearest thing to one.
+static DebugLoc location_of(Instruction *at) {
+  DebugLoc location = at->getDebugLoc();
+  if (!location)
+    for (User *user : at->users()) {
+      DebugLoc used = cast<Instruction>(user)->getDebugLoc();
+      if (used && used.getLine() && (!location || used.getLine() < location.getLine()))
+        location = used;
+    }
+  return location;
+}
 
 } // namespace patc
 
@@ -44,7 +61,8 @@ using namespace patc;
 
 extern "C" {
 Plugin *patc_plugin_load(const Text *parameters, size_t count, Host *host);
-bool patc_plugin_run(const Plugin *plugin, bool hints, bool others, const Lent *lent, Host *host);
+bool patc_plugin_run(const Plugin *plugin, const Task *task, const Lent *lent, Host *host);
+bool patc_plugin_has_rules(const Plugin *plugin, const Task *task);
 void patc_plugin_free(Plugin *plugin);
 // From the shim of `patc-targets`.
 char *patc_verify_function(Function *function);
@@ -59,17 +77,16 @@ void patc_host_fired(Host *host, Text rule, Instruction *at) {
   LLVMContext &context = host->module.getContext();
   if (!context.getLLVMRemarkStreamer() && !context.getDiagHandlerPtr()->isPassedOptRemarkEnabled("patc"))
     return;
-  // An alloca has no line of its own, and its first use is the nearest thing to one.
-  DebugLoc location = at->getDebugLoc();
-  if (!location)
-    for (User *user : at->users()) {
-      DebugLoc used = cast<Instruction>(user)->getDebugLoc();
-      if (used && used.getLine() && (!location || used.getLine() < location.getLine()))
-        location = used;
-    }
-  context.diagnose(OptimizationRemark("patc", rule, location, at->getParent())
+  context.diagnose(OptimizationRemark("patc", rule, location_of(at), at->getParent())
                    << "applied rule " << DiagnosticInfoOptimizationBase::Argument("Rule", rule));
 }
+
+void patc_host_missed(Host *host, Text rule, Text why, Instruction *at) {
+  host->module.getContext().diagnose(OptimizationRemarkMissed("patc", rule, location_of(at), at->getParent())
+                                     << StringRef(why));
+}
+
+void patc_host_say(Text text) { errs() << StringRef(text); }
 }
 
 namespace {
@@ -81,6 +98,10 @@ cl::list<std::string> assume_option("patc-assume", cl::value_desc("name"), cl::c
                                     cl::desc("Promise something that rules ask about with `assumed`"));
 cl::list<std::string> disable_option("patc-disable", cl::value_desc("rule"), cl::cat(category),
                                      cl::desc("Skip a rule"));
+cl::list<std::string> set_option("patc-set", cl::value_desc("name=value"), cl::cat(category),
+                                 cl::desc("Give a `param` of the rules another value"));
+cl::list<std::string> explain_option("patc-explain", cl::value_desc("rule"), cl::cat(category),
+                                     cl::desc("Show where a rule fired, and why it did not where it came nearest"));
 
 /// Rules that are loaded when first needed. The passes of one pipeline share them, so a fault is reported once.
 class Rules {
@@ -96,7 +117,8 @@ public:
   const Plugin *get(Host &host) {
     if (!loaded) {
       std::vector<std::string> all;
-      for (auto option : {std::cref(rules_option), std::cref(assume_option), std::cref(disable_option)})
+      for (auto option : {std::cref(rules_option), std::cref(set_option), std::cref(assume_option),
+                          std::cref(disable_option), std::cref(explain_option)})
         for (const std::string &value : option.get())
           all.push_back((option.get().ArgStr.split('-').second + "=" + value).str());
       append_range(all, parameters);
@@ -135,10 +157,9 @@ bool verify_changes(Host &host) {
 
 struct PatcPass : PassInfoMixin<PatcPass> {
   std::shared_ptr<Rules> rules;
-  /// Which rules run: those that set loop hints, and the others.
-  bool hints, others;
+  Task task;
 
-  PatcPass(std::shared_ptr<Rules> rules, bool hints, bool others) : rules(rules), hints(hints), others(others) {}
+  PatcPass(std::shared_ptr<Rules> rules, Task task) : rules(rules), task(task) {}
 
   static StringRef name() { return "patc"; }
 
@@ -150,14 +171,16 @@ struct PatcPass : PassInfoMixin<PatcPass> {
   PreservedAnalyses rewrite(Lent lent) {
     Host host{*lent.module, {}};
     const Plugin *plugin = rules->get(host);
-    if (!plugin)
+    if (!plugin || !patc_plugin_has_rules(plugin, &task))
       return PreservedAnalyses::all();
+    LLVMContext &context = lent.module->getContext();
+    task.misses = context.getLLVMRemarkStreamer() || context.getDiagHandlerPtr()->isMissedOptRemarkEnabled("patc");
     std::optional<UsersHints> users_hints;
-    if (!others && lent.function)
+    if (!task.late && lent.function)
       users_hints.emplace(MutableArrayRef(*lent.function));
-    else if (!others)
+    else if (!task.late)
       users_hints.emplace(*lent.module);
-    bool is_well = patc_plugin_run(plugin, hints, others, &lent, &host) && verify_changes(host);
+    bool is_well = patc_plugin_run(plugin, &task, &lent, &host) && verify_changes(host);
     for (Function *function : make_first_range(host.fired))
       if (!is_well && !fault_of(function).empty())
         empty(*function);
@@ -170,8 +193,9 @@ struct PatcPass : PassInfoMixin<PatcPass> {
 
   void printPipeline(raw_ostream &out, function_ref<StringRef(StringRef)>) {
     SmallVector<StringRef> words(rules->own_parameters());
-    if (hints != others)
-      words.push_back(hints ? "hints" : "no-hints");
+    for (auto [word, runs] : {std::pair{"early", task.early}, {"peephole", task.peephole}, {"late", task.late}})
+      if (runs && !(task.early && task.peephole && task.late))
+        words.push_back(word);
     out << "patc<" << join(words, ";") << ">";
   }
 };
@@ -182,9 +206,16 @@ bool parse_pass(StringRef name, PassManager &passes, ArrayRef<PassBuilder::Pipel
     return false;
   SmallVector<StringRef> words;
   name.drop_back().split('<').second.split(words, ';', -1, false);
-  bool hints = is_contained(words, "hints"), others = is_contained(words, "no-hints");
-  erase_if(words, [](StringRef word) { return word == "hints" || word == "no-hints"; });
-  passes.addPass(PatcPass(std::make_shared<Rules>(words), hints || !others, others || !hints));
+  auto take = [&](StringRef word) {
+    bool found = is_contained(words, word);
+    erase(words, word);
+    return found;
+  };
+  bool early = take("early"), peephole = take("peephole"), late = take("late");
+  early |= take("hints");
+  late |= take("no-hints");
+  bool all = !early && !peephole && !late;
+  passes.addPass(PatcPass(std::make_shared<Rules>(words), Task{all || early, all || peephole, all || late}));
   return true;
 }
 
@@ -202,10 +233,12 @@ extern "C" void patc_host_register(PassBuilder &builder) {
         withdraw_hints(const_cast<Function &>(**function));
     });
   }
-  // Hints must come before the unroller. The other rules come last, since InstCombine undoes several of them.
+  // Hints must come before the unroller. Most rules come last, since InstCombine undoes several of them.
   auto rules = std::make_shared<Rules>(ArrayRef<StringRef>());
-  auto early = [rules](ModulePassManager &passes, auto...) { passes.addPass(PatcPass(rules, true, false)); };
-  auto last = [rules](ModulePassManager &passes, auto...) { passes.addPass(PatcPass(rules, false, true)); };
+  auto early = [rules](ModulePassManager &passes, auto...) { passes.addPass(PatcPass(rules, Task{true, false, false})); };
+  auto last = [rules](ModulePassManager &passes, auto...) { passes.addPass(PatcPass(rules, Task{false, false, true})); };
+  builder.registerPeepholeEPCallback(
+      [rules](FunctionPassManager &passes, auto...) { passes.addPass(PatcPass(rules, Task{false, true, false})); });
   builder.registerOptimizerEarlyEPCallback(early);
   builder.registerOptimizerLastEPCallback(last);
   builder.registerFullLinkTimeOptimizationEarlyEPCallback(early);

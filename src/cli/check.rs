@@ -12,10 +12,12 @@ pub struct Args {
     /// Files, folders, compiled .patb files or bundled names such as `std`
     #[arg(required = true)]
     rules: Vec<PathBuf>,
+    #[command(flatten)]
+    settings: super::Settings,
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let Loaded { sources, rules, .. } = load(&args.rules)?;
+    let Loaded { sources, rules, .. } = load(&args.rules, &args.settings)?;
     say(&render(&patc_prover::lint::warnings(&rules.program, &sources), &sources, colour()));
     Ok(true)
 }

@@ -10,6 +10,8 @@ pub struct Args {
     /// Files, folders, compiled .patb files or bundled names such as `std`
     #[arg(required = true)]
     rules: Vec<PathBuf>,
+    #[command(flatten)]
+    settings: super::Settings,
     /// Where to write; `-` is standard output
     #[arg(short, long, value_name = "OUT", default_value = "-")]
     output: PathBuf,
@@ -27,7 +29,7 @@ enum Form {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let Loaded { sources, rules, .. } = load(&args.rules)?;
+    let Loaded { sources, rules, .. } = load(&args.rules, &args.settings)?;
     let by_name =
         if args.output.extension().is_some_and(|extension| extension == "dot") { Form::Dot } else { Form::Patb };
     let bytes = match args.emit.unwrap_or(by_name) {

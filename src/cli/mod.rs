@@ -20,6 +20,7 @@ mod verify;
 use crate::rules::{Drawn, Loaded};
 use crate::{files, with_large_stack};
 use clap::{Parser, Subcommand};
+use patc_dsl::params::Setting;
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -66,9 +67,23 @@ impl Command {
     }
 }
 
+/// The flag of every command that loads rules.
+#[derive(clap::Args)]
+struct Settings {
+    /// Give a `param` of the rules another value; repeatable
+    #[arg(long, value_name = "NAME=VALUE")]
+    set: Vec<Setting>,
+}
+
+impl Settings {
+    fn apply(&self, loaded: Loaded) -> anyhow::Result<Loaded> {
+        loaded.set(&self.set, colour())
+    }
+}
+
 /// Compiles the rules that a command names, and says what was skipped.
-fn load(names: &[PathBuf]) -> anyhow::Result<Loaded> {
-    Loaded::new(names, colour()).inspect(|loaded| say(&loaded.warnings))
+fn load(names: &[PathBuf], settings: &Settings) -> anyhow::Result<Loaded> {
+    settings.apply(Loaded::new(names, colour())?).inspect(|loaded| say(&loaded.warnings))
 }
 
 /// The files under a folder that have one of these extensions. It says what was skipped.

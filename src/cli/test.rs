@@ -2,6 +2,7 @@ use super::diff::difference;
 use super::{Outcome, coverage, files_under, print, say};
 use crate::files;
 use anyhow::{Context, ensure};
+use patc_dsl::params::Setting;
 use patc_prover::Tether;
 use rayon::prelude::*;
 use std::ffi::OsString;
@@ -24,6 +25,8 @@ pub struct Args {
     /// List the rules, and the arms of `each use`, that the tests load and never fire
     #[arg(long)]
     coverage: bool,
+    #[command(flatten)]
+    settings: super::Settings,
 }
 
 /// The `.ll` file of a test, or its lone `.pat` file.
@@ -56,7 +59,7 @@ impl Test {
     }
 
     /// The arguments for `patc`, which runs in the test's folder so that no message holds a longer path.
-    fn arguments(&self) -> anyhow::Result<Vec<OsString>> {
+    fn arguments(&self, settings: &[Setting]) -> anyhow::Result<Vec<OsString>> {
         let name = |path: &Path| path.file_name().unwrap_or_default().to_owned();
         let (mut words, rules): (Vec<OsString>, _) =
             (self.header()?.into_iter().map(Into::into).collect(), self.0.with_extension("pat"));
@@ -67,30 +70,32 @@ impl Test {
         } else if words.is_empty() {
             words.push("check".into());
         }
+        words.extend(settings.iter().map(|Setting { name, value }| format!("--set={name}={value}").into()));
         words.extend(["--".into(), name(&self.0)]);
         Ok(words)
     }
 
     /// Standard output, then standard error, then the exit status if it is not 0.
-    fn output(&self, tether: &Tether, record: Option<&Path>) -> anyhow::Result<String> {
+    fn output(&self, tether: &Tether, args: &Args, record: Option<&Path>) -> anyhow::Result<String> {
         let folder = self.0.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
         let mut command = tether.command(std::env::current_exe()?);
         command.envs(record.map(|record| (coverage::VARIABLE, record)));
-        let done = command.args(self.arguments()?).current_dir(folder).stdin(Stdio::null()).output()?;
+        let done =
+            command.args(self.arguments(&args.settings.set)?).current_dir(folder).stdin(Stdio::null()).output()?;
         let status = if done.status.success() { String::new() } else { format!("{}\n", done.status) };
         Ok(files::decode(&done.stdout) + &files::decode(&done.stderr) + &status)
     }
 
-    fn run(&self, tether: &Tether, bless: bool, record: Option<&Path>) -> anyhow::Result<()> {
+    fn run(&self, tether: &Tether, args: &Args, record: Option<&Path>) -> anyhow::Result<()> {
         // Without that part it would be another test, whose output `--bless` would write over this one's.
         for part in ["ll", "pat"].map(|extension| self.0.with_extension(extension)) {
             ensure!(!files::is_dangling(&part), "{} is a link that leads nowhere", part.display());
         }
-        let (output, path) = (self.output(tether, record)?, self.0.with_extension("expected"));
+        let (output, path) = (self.output(tether, args, record)?, self.0.with_extension("expected"));
         let expected = files::read(&path, u64::MAX).map(|bytes| files::decode(&bytes));
         if expected.as_ref().is_ok_and(|expected| expected.lines().eq(output.lines())) {
             return Ok(());
-        } else if bless {
+        } else if args.bless {
             files::write(&path, output.as_bytes())?;
             let failure = output.lines().last().filter(|line| line.starts_with("exit status: "));
             say(&format!("wrote {}{}\n", path.display(), failure.map_or("", |_| ", which expects a failure")));
@@ -123,7 +128,7 @@ pub fn run(args: &Args) -> Outcome {
     let records = args.coverage.then(tempfile::tempdir).transpose()?;
     let record = |index: usize| records.as_ref().map(|folder| folder.path().join(index.to_string()));
     let failure = |(index, test): (usize, &Test)| {
-        test.run(&tether, args.bless, record(index).as_deref())
+        test.run(&tether, args, record(index).as_deref())
             .err()
             .map(|error| format!("FAILED {}: {error:#}\n", test.0.display()))
     };

@@ -17,6 +17,8 @@ pub struct Args {
     /// Files, folders, compiled .patb files or bundled names
     #[arg(required = true)]
     rules: Vec<PathBuf>,
+    #[command(flatten)]
+    settings: super::Settings,
     /// Verify only this rule; repeatable
     #[arg(long, value_name = "NAME")]
     rule: Vec<String>,
@@ -49,7 +51,7 @@ fn report(args: &Args, name: &str, verdict: &Verdict) -> Outcome {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let loaded = load(&args.rules)?;
+    let loaded = load(&args.rules, &args.settings)?;
     let (program, selected) = (&loaded.rules.program, loaded.select(&args.rule)?);
     let rules: Vec<_> =
         program.rules.iter().zip(selected).filter(|it| it.1 || args.rule.is_empty()).map(|it| it.0).collect();

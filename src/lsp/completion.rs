@@ -7,14 +7,16 @@ use crate::bundled;
 use lsp_types::{CompletionItem, CompletionItemKind as Kind, CompletionList, Documentation, TextEdit};
 use patc_dsl::builtins::Builtin;
 use patc_dsl::ops::Op;
-use patc_dsl::rules::Target;
+use patc_dsl::rules::{Phase, Target};
 
-const KEYWORDS: [&str; 16] = [
+const KEYWORDS: [&str; 18] = [
     "rule",
     "def",
     "pattern",
+    "param",
     "use",
     "for",
+    "phase",
     "trusted",
     "if",
     "then",
@@ -103,6 +105,7 @@ pub fn complete(document: &Document, offset: usize) -> CompletionList {
             }
         }
         (Some("for"), _) => Target::ALL.iter().for_each(|target| offers.offer(target.name(), Kind::CONSTANT, || None)),
+        (Some("phase"), _) => Phase::ALL.iter().for_each(|phase| offers.offer(phase.name(), Kind::CONSTANT, || None)),
         _ => match (opened_by(before, '[').and_then(Op::from_name), opened_by(before, '{')) {
             (Some(op), _) => offers.modifiers(op),
             (_, Some(stem)) if stem.ends_with('.') => offers.operations(stem),

@@ -135,6 +135,9 @@ impl Help {
     }
 
     pub fn helper(helper: Helper) -> Help {
+        if helper.definition.is_param {
+            return Help::new(format!("param {}", helper.definition.name.text), &helper.item.doc);
+        }
         let (keyword, name) = (if helper.is_pattern { "pattern" } else { "def" }, &helper.definition.name.text);
         let parameters: Vec<&str> = helper.definition.parameters.iter().map(|name| name.text.as_str()).collect();
         Help::new(format!("{keyword} {name}({})", parameters.join(", ")), &helper.item.doc)

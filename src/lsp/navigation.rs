@@ -96,13 +96,18 @@ fn in_item(document: &Document, item: &Item, offset: usize) -> Option<Meaning> {
         let known = known_of(document, item, here.text, offset).unwrap_or("a variable".to_owned());
         Some(Meaning { help: vec![Help::new(here.text, known)], definition: Some(first.span) })
     };
+    let param = || {
+        let is_it = |found: &Helper| found.definition.is_param && found.definition.name.text == here.text;
+        let is_shadowed = known_of(document, item, here.text, offset).is_some();
+        document.helpers().find(is_it).filter(|_| !is_shadowed).map(Meaning::from)
+    };
     let labels_it = |other: &Mention| matches!(other.role, Role::Called { callee: Callee { label: Some(label), .. }, .. } if label.text == here.text);
     match here.role {
         Role::Called { callee, .. } if callee.names.len() > 1 => Some(in_set(callee, offset)),
         Role::Called { in_pattern, .. } if !all.iter().any(labels_it) => {
             called(document, here.text, in_pattern).or_else(variable)
         }
-        _ => Help::reserved(here.text).map(Meaning::from).or_else(variable),
+        _ => Help::reserved(here.text).map(Meaning::from).or_else(param).or_else(variable),
     }
 }
 
@@ -138,7 +143,8 @@ pub fn definition(document: &Document, offset: usize) -> Option<Span> {
 
 pub fn outline(document: &Document) -> Vec<DocumentSymbol> {
     let symbol = |item: &Item| {
-        let (detail, kind) = match item.kind {
+        let (detail, kind) = match &item.kind {
+            ItemKind::Def(def) if def.is_param => ("param", SymbolKind::CONSTANT),
             ItemKind::Rule(_) => ("rule", SymbolKind::OPERATOR),
             ItemKind::Pattern(_) => ("pattern", SymbolKind::CONSTRUCTOR),
             _ => ("def", SymbolKind::FUNCTION),

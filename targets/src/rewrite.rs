@@ -18,7 +18,7 @@ use patc_dsl::diagnostic::Span;
 use patc_dsl::rules;
 use patc_engine::analysis::Analysed;
 use patc_engine::ir::Value;
-use patc_engine::rewrite::{Event, Fault, Options, Rewriter, RuleSet, keep_nearest};
+use patc_engine::rewrite::{Event, Fault, NearMiss, Options, Rewriter, RuleSet, keep_nearest};
 use patc_engine::target::{Annotations, Target, Unknown};
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
@@ -32,8 +32,15 @@ pub struct Job<'a> {
     pub options: &'a Options,
     /// The promises that hold in every function.
     pub assumed: &'a [String],
-    /// With [`Options::log`], this is told each rewrite's rule and original instruction, before its function is edited.
-    pub observer: Option<&'a (dyn Fn(usize, LLVMValueRef) + Sync)>,
+    /// This is told of what happened at an original instruction, before its function is edited.
+    pub observer: Option<&'a (dyn Fn(Observed, LLVMValueRef) + Sync)>,
+}
+
+pub enum Observed {
+    /// With [`Options::log`]: this rule fired.
+    Fired(usize),
+    /// With [`Options::misses`].
+    Missed(NearMiss),
 }
 
 #[derive(Default)]
@@ -126,7 +133,8 @@ struct Work<'a> {
 }
 
 enum Outcome {
-    Changed(Option<Difference>, Vec<(usize, Handle)>),
+    Changed(Option<Difference>, Vec<(Observed, Handle)>),
+    Unchanged(Vec<(Observed, Handle)>),
     Faulty(Vec<(Fault, Site)>),
 }
 
@@ -163,12 +171,17 @@ impl Work<'_> {
             FunctionAnnotations { definition, handles, names: OnceCell::new(), assumed: self.job.assumed };
         let mut ir = Analysed::new(function, types, target, &annotations);
         match rewriter.run(&mut ir) {
-            Ok(changed) => changed.then(|| {
+            Ok(changed) => {
+                let fired = rewriter.log.iter().map(|&(rule, site)| (site, Observed::Fired(rule)));
+                let missed = rewriter.misses.drain(..).map(|near| (near.site, Observed::Missed(near)));
+                let log: Vec<_> = fired.chain(missed).filter_map(|(site, what)| Some((what, handles[site]?))).collect();
+                if !changed {
+                    return (!log.is_empty()).then_some(Outcome::Unchanged(log));
+                }
                 let unreachable = ir.function.blocks().filter(|&block| !ir.flow.is_reachable(block));
                 let order = ir.flow.order.iter().copied().chain(unreachable);
-                let log = rewriter.log.iter().filter_map(|&(rule, site)| Some((rule, handles[site]?))).collect();
-                Outcome::Changed(Difference::new(ir.function, ir.types, handles, order), log)
-            }),
+                Some(Outcome::Changed(Difference::new(ir.function, ir.types, handles, order), log))
+            }
             Err(faults) => {
                 self.stop.store(true, Ordering::Relaxed);
                 let describe =
@@ -219,15 +232,19 @@ pub fn rewrite(
         report.absorb(share);
         outcomes.extend(found);
     }
-    outcomes.sort_unstable_by_key(|(index, outcome)| (matches!(outcome, Outcome::Changed(..)), *index));
+    outcomes.sort_unstable_by_key(|(index, outcome)| (!matches!(outcome, Outcome::Faulty(_)), *index));
+    let observe = |log: Vec<(Observed, Handle)>| {
+        if let Some(observer) = job.observer {
+            log.into_iter().for_each(|(what, site)| observer(what, site.raw()));
+        }
+    };
     for (index, outcome) in outcomes {
         let function = work.functions[index];
         match outcome {
             Outcome::Faulty(faults) => return Ok(Report { faults, ..report }),
+            Outcome::Unchanged(log) => observe(log),
             Outcome::Changed(difference, log) => {
-                if let Some(observer) = job.observer {
-                    log.into_iter().for_each(|(rule, site)| observer(rule, site.raw()));
-                }
+                observe(log);
                 let difference =
                     difference.with_context(|| format!("a fault in patc itself, in `{}`", function.name()))?;
                 let refused = |op| {

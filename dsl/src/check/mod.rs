@@ -11,10 +11,11 @@ mod operation;
 mod pattern;
 mod types;
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Span};
+use crate::diagnostic::{Diagnostic, Diagnostics, Severity, Span};
 use crate::rules::{Arm, Clause, Def, Expr, Outcome, Program, Slot};
 use effects::Effects;
 use kind::Kind;
+use rustc_hash::FxHashMap;
 use types::{Ty, Types};
 
 type Checked<T> = Result<T, Box<Diagnostic>>;
@@ -40,6 +41,20 @@ pub fn check(program: &mut Program, diagnostics: &mut Diagnostics) {
         diagnostics.0.extend(errors);
         sound
     });
+}
+
+/// A warning for each rule that has the name of one in another file. In one file that is an error.
+pub fn shared_names(program: &Program) -> Vec<Diagnostic> {
+    let (mut seen, mut warnings) = (FxHashMap::default(), Vec::new());
+    for rule in &program.rules {
+        let first = *seen.entry(&rule.name).or_insert(rule.span);
+        if first != rule.span {
+            let message = format!("two loaded rules are named `{}`", rule.name);
+            let warning = Diagnostic::new(Severity::Warning, rule.span, message).related(first, "the first");
+            warnings.push(warning.help("both run, and `--disable` skips both; rename one of them"));
+        }
+    }
+    warnings
 }
 
 /// What is known along one way through a rule.

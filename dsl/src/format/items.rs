@@ -16,6 +16,11 @@ impl Writer<'_> {
                     Import::Relative(path) => self.quoted(path),
                 }
             }
+            ItemKind::Def(param) if param.is_param => {
+                self.word("param");
+                self.token(&param.name.text);
+                self.equals(&param.body);
+            }
             ItemKind::Def(definition) => self.definition("def", definition),
             ItemKind::Pattern(definition) => self.definition("pattern", definition),
             ItemKind::Rule(rule) => self.rule(rule),
@@ -52,6 +57,10 @@ impl Writer<'_> {
         if let Some(target) = &rule.target {
             self.word("for");
             self.word(&target.text);
+        }
+        if let Some(phase) = &rule.phase {
+            self.word("phase");
+            self.word(&phase.text);
         }
         if let Some(reason) = &rule.trusted {
             self.indented(|out| {

@@ -7,7 +7,7 @@ use crate::modifiers::Flags;
 use crate::scalar::Scalar;
 use pest::error::{Error, ErrorVariant, InputLocation};
 
-const ITEM_WORDS: [&str; 4] = ["rule", "def", "pattern", "use"];
+const ITEM_WORDS: [&str; 5] = ["rule", "def", "pattern", "param", "use"];
 
 /// The spelling of a rule that only marks structure.
 pub fn punctuation(rule: Rule) -> Option<&'static str> {
@@ -85,20 +85,34 @@ fn unexpected(text: &str, at: usize, wanted: &[Rule], in_item: bool, reader: Rea
         _ => reader.between(at, at + token.len()),
     };
     if !in_item {
-        return Diagnostic::error(span, format!("expected `rule`, `def`, `pattern` or `use`, found {found}")).suggest(
-            token,
-            ITEM_WORDS,
-            "a rule is `rule NAME { PATTERN => RESULT }`, and a comment begins with `//`",
-        );
+        return Diagnostic::error(span, format!("expected `rule`, `def`, `pattern`, `param` or `use`, found {found}"))
+            .suggest(token, ITEM_WORDS, "a rule is `rule NAME { PATTERN => RESULT }`, and a comment begins with `//`");
     }
     let mut expected: Vec<&str> = wanted.iter().filter_map(|&rule| describe(rule)).collect();
     expected.sort_unstable();
     expected.dedup();
+    if expected.is_empty() {
+        expected.push(likeliest(wanted));
+    }
     if expected.contains(&"a pattern or expression") {
         expected.retain(|&words| words != "a name");
     }
-    let expected = if expected.is_empty() { "something else".to_owned() } else { expected.join(" or ") };
+    let expected = expected.join(" or ");
     Diagnostic::error(span, format!("expected {expected}, found {found}")).help(advice(before, token, &expected))
+}
+
+/// What to ask for where the parser wanted only parts that are optional, or that have no words of their own.
+fn likeliest(wanted: &[Rule]) -> &'static str {
+    match wanted.first() {
+        Some(Rule::text) => "a string in quotes",
+        Some(Rule::each_use_of) => "`each use of`",
+        Some(Rule::from_word) => "`,` or `]`",
+        Some(Rule::target | Rule::phase | Rule::phase_word | Rule::trusted) => "`{`",
+        Some(Rule::infix | Rule::with | Rule::keyword | Rule::param_word) => "an operator or the next item",
+        Some(Rule::modifiers) => "`(`",
+        Some(Rule::label | Rule::word | Rule::set) => "the name of an operation",
+        _ => "a pattern or expression",
+    }
 }
 
 fn describe(rule: Rule) -> Option<&'static str> {

@@ -120,6 +120,10 @@ impl Reader {
                 path => Import::Bundled(path.as_str().to_owned()),
             }),
             Rule::def => ItemKind::Def(self.definition(parts)?),
+            Rule::param => {
+                let (name, body) = (self.name(parts.required()?), self.term(parts.required()?)?);
+                ItemKind::Def(Definition { name, parameters: Vec::new(), body, is_param: true })
+            }
             Rule::pattern => ItemKind::Pattern(self.definition(parts)?),
             _ => ItemKind::Rule(self.rule(parts)?),
         };
@@ -129,18 +133,19 @@ impl Reader {
     fn definition(self, mut parts: Parts) -> Parsed<Definition> {
         let name = self.name(parts.required()?);
         let parameters = self.parts(parts.required()?).map(|pair| self.name(pair)).collect();
-        Ok(Definition { name, parameters, body: self.term(parts.required()?)? })
+        Ok(Definition { name, parameters, body: self.term(parts.required()?)?, is_param: false })
     }
 
     fn rule(self, mut parts: Parts) -> Parsed<syntax::Rule> {
         let name = self.name(parts.required()?);
-        let (mut target, mut trusted) = (None, None);
+        let (mut target, mut phase, mut trusted) = (None, None, None);
         loop {
             let part = parts.required()?;
             match part.as_rule() {
                 Rule::target => target = Some(self.name(self.parts(part).required()?)),
+                Rule::phase => phase = Some(self.name(self.parts(part).required()?)),
                 Rule::trusted => trusted = Some(unquote(&self.parts(part).required()?)),
-                _ => return Ok(syntax::Rule { name, target, trusted, arm: self.arm(part)? }),
+                _ => return Ok(syntax::Rule { name, target, phase, trusted, arm: self.arm(part)? }),
             }
         }
     }

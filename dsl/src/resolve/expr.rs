@@ -71,6 +71,7 @@ impl<'a> Resolver<'a, '_> {
             (_, Some(literal)) => ExprKind::Literal(literal),
             ("erase", _) => ExprKind::Erase,
             ("_", _) => self.only_in_patterns(span),
+            _ if let Some((index, _)) = self.param(word, span) => ExprKind::Def(index, Vec::new()),
             _ => self.slot(word, span).map_or(FAULTY, ExprKind::Slot),
         }
     }

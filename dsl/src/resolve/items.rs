@@ -21,6 +21,8 @@ impl Namespace {
     }
 }
 
+type Found<'a> = Result<Option<(u32, &'a Definition)>, Diagnostic>;
+
 pub struct Items<'a> {
     sources: &'a Sources,
     files: &'a [File],
@@ -76,15 +78,20 @@ impl<'a> Items<'a> {
     }
 
     /// The index and text of the definition that `name` calls.
-    pub fn find(&self, namespace: Namespace, name: &Name) -> Result<Option<(u32, &'a Definition)>, Diagnostic> {
+    pub fn find(&self, namespace: Namespace, name: &Name) -> Found<'a> {
+        self.find_named(namespace, &name.text, name.span)
+    }
+
+    /// The same, for a name that is written at `span`.
+    pub fn find_named(&self, namespace: Namespace, name: &str, span: Span) -> Found<'a> {
         let (list, indices) = (&self.definitions[namespace as usize], &self.indices[namespace as usize]);
         let found = || {
-            let seen = self.seen_from(name.span.file);
-            seen.filter_map(|(rank, file)| Some((rank, *indices.get(&(file, name.text.as_str()))?)))
+            let seen = self.seen_from(span.file);
+            seen.filter_map(|(rank, file)| Some((rank, *indices.get(&(file, name))?)))
         };
         let Some((rank, index)) = found().min() else { return Ok(None) };
         if let Some((_, rival)) = found().find(|&other| other.0 == rank && other.1 != index) {
-            return Err(Diagnostic::error(name.span, format!("two used files define `{}`", name.text))
+            return Err(Diagnostic::error(span, format!("two used files define `{name}`"))
                 .related(list[index as usize].name.span, "one")
                 .related(list[rival as usize].name.span, "the other")
                 .help("rename one of them"));
@@ -98,6 +105,16 @@ impl<'a> Items<'a> {
         let uses = self.files[file as usize].items.iter().filter(|item| matches!(item.kind, ItemKind::Use(_)));
         uses.count() > self.sources.files[file as usize].imports.len()
             || self.seen_from(file).any(|(_, seen)| self.files[seen as usize].broken.contains(&name.text))
+    }
+
+    /// Whether `file` sees `other` only as one of the bundled files.
+    pub fn is_bundled_for(&self, file: u32, other: u32) -> bool {
+        self.seen_from(file).filter(|seen| seen.1 == other).all(|seen| seen.0 == 2)
+    }
+
+    pub fn params(&self, file: u32) -> impl Iterator<Item = &'a str> {
+        let params = self.defs().iter().filter(|def| def.is_param).map(|def| &def.name);
+        params.filter(move |name| self.seen_from(file).any(|seen| seen.1 == name.span.file)).map(|name| &*name.text)
     }
 
     pub fn names(&self, namespace: Namespace, file: u32) -> impl Iterator<Item = &'a str> {

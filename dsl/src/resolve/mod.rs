@@ -11,9 +11,9 @@ mod pattern;
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
 use crate::limits;
 use crate::load::Sources;
-use crate::rules::{Arm, Clause, Def, EachUse, Expr, Outcome, Program, Rule, Slot, Target};
+use crate::rules::{Arm, Clause, Def, EachUse, Expr, Outcome, Phase, Program, Rule, Slot, Target};
 use crate::syntax::{self, Definition, File, ItemKind, Name, Term};
-use items::Items;
+use items::{Items, Namespace};
 use names::{Names, Role};
 use pattern::Position;
 use rustc_hash::FxHashMap;
@@ -24,8 +24,10 @@ pub fn resolve(sources: &Sources, files: &[File], diagnostics: &mut Diagnostics)
     for pattern in items.patterns() {
         Resolver::new(&items, pattern.name.span, diagnostics).named_pattern(pattern);
     }
-    for def in items.defs() {
-        program.defs.push(Resolver::new(&items, def.name.span, diagnostics).def(def));
+    for item in files.iter().flat_map(|file| &file.items) {
+        if let ItemKind::Def(def) = &item.kind {
+            program.defs.push(Resolver::new(&items, def.name.span, diagnostics).def(def, &item.doc));
+        }
     }
     for &file in &sources.roots {
         let mut seen: FxHashMap<&str, Span> = FxHashMap::default();
@@ -93,7 +95,8 @@ impl<'a, 'd> Resolver<'a, 'd> {
     }
 
     fn rule(mut self, rule: &'a syntax::Rule, doc: &str) -> Option<Rule> {
-        let target = rule.target.as_ref().and_then(|name| self.target(name));
+        let target = rule.target.as_ref().and_then(|name| self.one_of("target", name, &Target::ALL, Target::name));
+        let phase = rule.phase.as_ref().and_then(|name| self.one_of("phase", name, &Phase::ALL, Phase::name));
         if rule.trusted.as_ref().is_some_and(|reason| reason.trim().is_empty()) {
             self.error(rule.name.span, "`trusted` needs a reason", "say between the quotes why the rule is right");
         }
@@ -101,27 +104,30 @@ impl<'a, 'd> Resolver<'a, 'd> {
         self.reject_unused_predicates();
         let (name, span, trusted) = (rule.name.text.clone(), rule.name.span, rule.trusted.clone());
         let slots = self.names.spans();
-        (!self.failed).then(|| Rule { name, span, doc: doc.to_owned(), target, trusted, slots, arm })
+        (!self.failed).then(|| Rule { name, span, doc: doc.to_owned(), target, phase, trusted, slots, arm })
     }
 
-    fn target(&mut self, name: &Name) -> Option<Target> {
-        let target = Target::ALL.into_iter().find(|target| target.name() == name.text);
-        if target.is_none() {
-            let known = Target::ALL.map(Target::name);
-            let error = Diagnostic::error(name.span, format!("there is no target `{}`", name.text));
-            self.report(error.suggest(&name.text, known, &format!("the targets are {}", known.join(" and "))));
+    /// The one of `all` that a word in a rule's heading names.
+    fn one_of<T: Copy>(&mut self, what: &str, name: &Name, all: &[T], word: fn(T) -> &'static str) -> Option<T> {
+        let found = all.iter().copied().find(|&one| word(one) == name.text);
+        if found.is_none() {
+            let mut known: Vec<&str> = all.iter().copied().map(word).collect();
+            let (words, last) = (known.clone(), known.pop().unwrap_or_default());
+            let error = Diagnostic::error(name.span, format!("there is no {what} `{}`", name.text));
+            self.report(error.suggest(&name.text, words, &format!("the {what}s are {} and {last}", known.join(", "))));
         }
-        target
+        found
     }
 
-    fn def(mut self, def: &'a Definition) -> Def {
+    fn def(mut self, def: &'a Definition, doc: &str) -> Def {
         for parameter in &def.parameters {
             self.declare(parameter, Role::Plain);
         }
         let body = self.expr(&def.body);
         self.reject_unused_predicates();
         let (name, span, parameters) = (def.name.text.clone(), def.name.span, def.parameters.len());
-        Def { name, span, parameters, slots: self.names.spans(), body: (!self.failed).then_some(body) }
+        let body = (!self.failed).then_some(body);
+        Def { name, span, doc: doc.to_owned(), parameters, slots: self.names.spans(), body, is_param: def.is_param }
     }
 
     /// Looks for faults in a named pattern, whether or not a rule uses it.
@@ -206,12 +212,28 @@ impl<'a, 'd> Resolver<'a, 'd> {
         slot.unwrap_or_default()
     }
 
+    /// The `param` that a bare name stands for, unless a variable has that name.
+    fn param(&mut self, name: &str, span: Span) -> Option<(u32, &'a Definition)> {
+        if self.names.read(name).is_some() || self.names.argument(name).is_some() {
+            return None;
+        }
+        match self.items.find_named(Namespace::Def, name, span) {
+            Ok(found) => found.filter(|(_, def)| def.is_param),
+            Err(ambiguous) if self.items.params(span.file).any(|param| param == name) => {
+                self.report(ambiguous);
+                None
+            }
+            Err(_) => None,
+        }
+    }
+
     /// The slot of a name that must be bound already.
     fn slot(&mut self, name: &'a str, span: Span) -> Option<Slot> {
         let slot = self.names.read(name);
         if slot.is_none() {
             let error = Diagnostic::error(span, format!("`{name}` is not bound"));
-            let error = error.suggest(name, self.names.visible(), "bind it in the pattern, or with `let`");
+            let known = self.names.visible().chain(self.items.params(span.file));
+            let error = error.suggest(name, known, "bind it in the pattern, or with `let`");
             self.report(error);
         }
         slot

@@ -74,6 +74,7 @@ impl<'a> Resolver<'a, '_> {
             return Pattern { span, kind: PatternKind::Any };
         }
         let kind = match &term.kind {
+            TermKind::Name(word) if let Some(value) = self.param_pattern(word, span, position) => return value,
             TermKind::Name(word) => self.word(word, span, position),
             TermKind::Integer(number) => PatternKind::Literal(Literal::Integer(number.clone())),
             TermKind::Float(digits) => PatternKind::Literal(Literal::Float(digits.clone())),
@@ -97,6 +98,24 @@ impl<'a> Resolver<'a, '_> {
             _ => self.not_a_pattern(term, "name operations, as in `add(x, 1)`, and test the rest in an `if` clause"),
         };
         Pattern { span, kind }
+    }
+
+    /// The name of a `param` matches its value. A bundled one gives way, so that adding one changes no user's pattern.
+    fn param_pattern(&mut self, name: &str, span: Span, position: Position) -> Option<Pattern> {
+        let (_, param) = self.param(name, span)?;
+        if self.items.is_bundled_for(span.file, param.name.span.file) {
+            return None;
+        }
+        let is_literal = match &param.body.kind {
+            TermKind::Name(word) => names::literal(word).is_some(),
+            kind => matches!(kind, TermKind::Integer(_) | TermKind::Float(_)),
+        };
+        if is_literal {
+            return Some(self.pattern(&param.body, position));
+        }
+        let message = format!("the parameter `{name}` is computed, and a pattern takes only a literal");
+        self.error(span, message, format!("match `const c`, and add `if c == {name}`"));
+        Some(Pattern { span, kind: PatternKind::Any })
     }
 
     fn patterns(&mut self, terms: &'a [Term]) -> Vec<Pattern> {
@@ -143,7 +162,8 @@ impl<'a> Resolver<'a, '_> {
             return PatternKind::Bind(self.names.bind(name, span, role));
         };
         // A plain name stands in for the parameter. Anything else needs the parameter too, to hold it to one value.
-        let outer = argument.name().filter(|word| names::reserved(word).is_none());
+        let is_param = |word: &str| matches!(self.items.find_named(Namespace::Def, word, argument.span), Ok(Some((_, def))) if def.is_param);
+        let outer = argument.name().filter(|word| names::reserved(word).is_none() && !is_param(word));
         let own = outer.is_none().then(|| PatternKind::Bind(self.names.bind(name, span, role.clone())));
         let inner = std::mem::replace(&mut self.names.context, caller);
         let given = match outer {

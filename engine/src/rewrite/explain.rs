@@ -38,6 +38,29 @@ impl Event {
     }
 }
 
+/// An instruction at which a rule stopped short of firing.
+pub struct NearMiss {
+    pub rule: usize,
+    /// The original instruction in whose place it stands.
+    pub site: Value,
+    /// The instruction, in words.
+    pub at: String,
+    pub miss: Miss,
+}
+
+/// The few instructions among `roots` at which `rule` comes nearest to firing.
+pub fn near_misses(ir: &mut Analysed, program: &Program, rule: usize, roots: &[Value]) -> Vec<NearMiss> {
+    let mut misses = Vec::new();
+    for &root in roots {
+        if let Some(Event::Missed { at, miss }) = probe(ir, program, rule, root, None) {
+            misses.push(NearMiss { rule, site: ir.function.site(root), at, miss });
+        }
+    }
+    misses.sort_by_key(|near| std::cmp::Reverse(near.miss.progress));
+    misses.truncate(MISSES);
+    misses
+}
+
 /// Keeps every fire and the nearest misses.
 pub fn keep_nearest<T>(events: &mut Vec<T>, event: impl Fn(&T) -> &Event) {
     events.sort_by_key(|item| event(item).distance());

@@ -8,8 +8,8 @@ mod dead;
 mod explain;
 mod variable;
 
-pub use crate::attempt::Limit;
-pub use explain::{Event, keep_nearest};
+pub use crate::attempt::{Limit, Miss};
+pub use explain::{Event, NearMiss, keep_nearest};
 
 use crate::analysis::Analysed;
 use crate::attempt::{Attempt, Plan, Scratch};
@@ -19,7 +19,7 @@ use commit::Commit;
 use cranelift_entity::SecondaryMap;
 use patc_dsl::diagnostic::Span;
 use patc_dsl::ops::Traits;
-use patc_dsl::rules::Program;
+use patc_dsl::rules::{Phase, Program, Rule};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeSet, VecDeque};
 
@@ -46,16 +46,26 @@ impl RuleSet {
 pub struct Options {
     /// By rule. Rules past the end are enabled.
     pub disabled: Vec<bool>,
+    /// Also run the rules of [`Phase::Legalised`].
+    pub legalised: bool,
     /// The most rewrites, over all functions.
     pub limit: Option<u64>,
     /// Keep [`Rewriter::events`] for this rule.
     pub explain: Option<usize>,
+    /// Keep [`Rewriter::misses`].
+    pub misses: bool,
     /// Keep [`Rewriter::log`].
     pub log: bool,
     /// Try every rule at every instruction, without the automaton. This is the automaton's oracle.
     pub plain_matcher: bool,
     /// Forget every fact after each rewrite. This is the oracle for keeping facts across edits.
     pub recompute: bool,
+}
+
+impl Options {
+    fn runs(&self, index: usize, rule: &Rule) -> bool {
+        self.disabled.get(index) != Some(&true) && (self.legalised || rule.phase != Some(Phase::Legalised))
+    }
 }
 
 /// Something wrong with the rules, or that they found wrong. Rules are numbered in load order.
@@ -82,6 +92,8 @@ pub struct Rewriter<'r> {
     pub log: Vec<(usize, Value)>,
     /// What became of the rule to be explained, in the latest function.
     pub events: Vec<Event>,
+    /// Where each rule that runs came nearest to firing, in the latest function.
+    pub misses: Vec<NearMiss>,
     /// The arms of `each use` that have taken a use.
     pub fired_arms: BTreeSet<Span>,
     total: u64,
@@ -123,7 +135,21 @@ impl<'r> Rewriter<'r> {
     pub fn new(rules: &'r RuleSet, options: &'r Options) -> Self {
         let (oversized, log, events, fired_arms, proposed, scratch, history) = Default::default();
         let fires = vec![0; rules.program.rules.len()];
-        Rewriter { rules, options, fires, oversized, log, events, fired_arms, total: 0, proposed, scratch, history }
+        let (misses, total) = (Vec::new(), 0);
+        Rewriter {
+            rules,
+            options,
+            fires,
+            oversized,
+            log,
+            events,
+            misses,
+            fired_arms,
+            total,
+            proposed,
+            scratch,
+            history,
+        }
     }
 
     /// Says whether the function changed.
@@ -133,11 +159,13 @@ impl<'r> Rewriter<'r> {
         self.history.clear();
         self.log.clear();
         self.events.clear();
+        self.misses.clear();
         loop {
             let before = self.total;
             let reported = self.sweep(ir, &mut fuel)?;
             if self.total == before {
                 self.explain_misses(ir);
+                self.find_near_misses(ir);
                 return if reported.is_empty() { Ok(self.total > at_start) } else { Err(reported) };
             }
             ir.forget();
@@ -199,7 +227,7 @@ impl<'r> Rewriter<'r> {
         let (program, family) = (&self.rules.program, ir.target.family());
         for &index in &self.proposed {
             let (index, rule) = (index as usize, &program.rules[index as usize]);
-            if !rule.is_for(family) || self.options.disabled.get(index) == Some(&true) {
+            if !rule.is_for(family) || !self.options.runs(index, rule) {
                 continue;
             }
             match Attempt::run(ir, &program.defs, &mut self.scratch, rule, root) {
@@ -227,6 +255,16 @@ impl<'r> Rewriter<'r> {
         self.events
             .extend(all.into_iter().filter_map(|root| explain::probe(ir, &self.rules.program, rule, root, None)));
         keep_nearest(&mut self.events, |event| event);
+    }
+
+    fn find_near_misses(&mut self, ir: &mut Analysed) {
+        if !self.options.misses {
+            return;
+        }
+        let (program, all): (_, Vec<Value>) = (&self.rules.program, ir.reachable().collect());
+        for (index, _) in program.rules.iter().enumerate().filter(|(index, rule)| self.options.runs(*index, rule)) {
+            self.misses.extend(explain::near_misses(ir, program, index, &all));
+        }
     }
 
     fn note_fire(&mut self, rule: usize) {

@@ -50,7 +50,7 @@ rule narrow_byte_offset for amdgpu {
 }
 
 /// The lowest offset that an access holds as an immediate on each of those generations.
-def least_immediate() = -2048
+param least_immediate = -2048
 
 /// `p` plus an offset of 32 bits that is at least `least`. The offset is raised to be unsigned, and `p` lowered.
 def from_below(p, offset, least) =
@@ -64,7 +64,7 @@ pattern access_at(at) = load(at) | store(_, at)
 rule narrow_signed_offset for amdgpu {
     access @ access_at(at @ getelementptr[T](p: ptr(1), i: int(64)))
     if !(i is const _) && one_use(at) && generation() >= 9 && !feature("gfx1250-insts")
-    if least_immediate() <= lowest(T, i) && lowest(T, i) < 0 && highest(T, i) < 1 << 31
+    if least_immediate <= lowest(T, i) && lowest(T, i) < 0 && highest(T, i) < 1 << 31
     if uniform(p) && divergent(i)
     => access with { at: from_below(p, offset_word(T, i), lowest(T, i)) }
 }
@@ -74,7 +74,7 @@ rule merge_small_steps for amdgpu {
     getelementptr[B](inner @ getelementptr[A](p @ global_pointer(), i: int(64)), j: int(64))
     if !(i is const _) && !(j is const _) && one_use(inner) && generation() >= 9
     let least = lowest(A, i) + lowest(B, j)
-    if least_immediate() <= least && highest(A, i) + highest(B, j) < 1 << 31
+    if least_immediate <= least && highest(A, i) + highest(B, j) < 1 << 31
     if uniform(p) && divergent(i) && divergent(j)
     => from_below(p, add(offset_word(A, i), offset_word(B, j)), least)
 }

@@ -23,6 +23,7 @@ pub fn warnings(program: &Program, sources: &Sources) -> Vec<Diagnostic> {
     let mut warnings = unused::warnings(program, sources);
     warnings.extend(shadow::warnings(program, &mut candidates));
     warnings.extend(cycle::warnings(program, &mut candidates));
+    warnings.extend(patc_dsl::shared_names(program));
     warnings.sort();
     warnings.dedup();
     warnings

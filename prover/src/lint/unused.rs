@@ -65,7 +65,9 @@ fn unused_variables<'a>(program: &Program, items: impl Iterator<Item = &'a Menti
 
 /// The helpers and `use` lines that serve nothing. A file with no rules is there for others, so its helpers may wait.
 fn unused_items(sources: &Sources, files: &[File], mentions: &[Vec<Mentions>]) -> Vec<Diagnostic> {
-    let calls: Vec<FxHashSet<&str>> = files.iter().zip(mentions).map(|(file, its)| calls(file, its)).collect();
+    let items = files.iter().flat_map(|file| &file.items).filter_map(helper);
+    let params: FxHashSet<&str> = items.filter(|it| it.0 == "parameter").map(|it| it.1.text.as_str()).collect();
+    let calls: Vec<FxHashSet<&str>> = files.iter().zip(mentions).map(|(file, its)| calls(file, its, &params)).collect();
     let mut callers: Vec<Vec<usize>> = (0..files.len()).map(|own| vec![own]).collect();
     for (caller, file) in sources.files.iter().enumerate() {
         file.imports.iter().for_each(|import| callers[import.1 as usize].push(caller));
@@ -93,17 +95,19 @@ fn unused_items(sources: &Sources, files: &[File], mentions: &[Vec<Mentions>]) -
 }
 
 /// The names that a file calls. A def that calls itself has no use yet.
-fn calls<'a>(file: &File, mentions: &[Mentions<'a>]) -> FxHashSet<&'a str> {
+fn calls<'a>(file: &File, mentions: &[Mentions<'a>], params: &FxHashSet<&str>) -> FxHashSet<&'a str> {
     let mut calls = FxHashSet::default();
     for (item, mentions) in file.items.iter().zip(mentions) {
         let own = if let ItemKind::Def(def) = &item.kind { def.name.text.as_str() } else { "" };
-        calls.extend(mentions.iter().filter(|it| it.is_called() && it.text != own).map(|it| it.text));
+        let used = mentions.iter().filter(|it| it.is_called() || params.contains(it.text));
+        calls.extend(used.map(|it| it.text).filter(|&name| name != own));
     }
     calls
 }
 
 fn helper(item: &Item) -> Option<(&'static str, &Name)> {
     match &item.kind {
+        ItemKind::Def(def) if def.is_param => Some(("parameter", &def.name)),
         ItemKind::Def(def) => Some(("def", &def.name)),
         ItemKind::Pattern(pattern) => Some(("pattern", &pattern.name)),
         _ => None,

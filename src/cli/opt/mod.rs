@@ -1,5 +1,4 @@
 mod cheaper;
-mod explain;
 
 use super::diff::difference;
 use super::{Outcome, colour, cost, coverage, print, say};
@@ -27,6 +26,8 @@ pub struct Args {
     /// A file, a folder, a compiled .patb file or a bundled name such as `std.amdgpu`; repeatable
     #[arg(short = 'p', long, default_value = "std")]
     rules: Vec<PathBuf>,
+    #[command(flatten)]
+    settings: super::Settings,
     /// What to write [default: by OUT's extension, else `llvm`]
     #[arg(long)]
     emit: Option<Form>,
@@ -136,7 +137,7 @@ impl Args {
         unit.restrict_rules_to(chosen.clone());
         let before = self.diff.then(|| unit.text());
         let report = self.timed("rewrite", || unit.rewrite(job))?;
-        job.options.explain.iter().for_each(|&rule| say(&explain::describe(loaded, &report, rule, colour())));
+        job.options.explain.iter().for_each(|&rule| say(&loaded.explain(&report, rule, colour())));
         coverage::record(loaded, &report)?;
         say(&loaded.judge(&report, colour())?);
         if self.stats {
@@ -181,7 +182,7 @@ pub fn run(args: &Args) -> Outcome {
     {
         anyhow::bail!("patc reads LLVM IR; compile {} with `clang-22 -emit-llvm` first", args.input.display());
     }
-    let loaded = args.timed("rules", || Loaded::for_running(&args.rules, colour()))?;
+    let loaded = args.timed("rules", || args.settings.apply(Loaded::for_running(&args.rules, colour())?))?;
     let explain = loaded.select(args.explain.as_slice())?.iter().rposition(|&named| named);
     let options = Options { disabled: loaded.select(&args.disable)?, explain, limit: args.limit, ..Options::default() };
     say(&loaded.warnings);

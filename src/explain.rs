@@ -1,11 +1,29 @@
 //! Puts what `--explain` found into words.
 
 use crate::rules::Loaded;
-use patc_dsl::diagnostic::{self, Diagnostic, Severity};
-use patc_engine::rewrite::Event;
+use patc_dsl::diagnostic::{self, Diagnostic, Severity, Span};
+use patc_dsl::load::Source;
+use patc_engine::rewrite::{Event, NearMiss};
 use patc_targets::rewrite::Report;
 
-pub fn describe(loaded: &Loaded, report: &Report, explained: usize, colour: bool) -> String {
+impl Loaded {
+    /// Where the rule that `report` was asked to explain fired, and why it did not where it came nearest.
+    pub fn explain(&self, report: &Report, explained: usize, colour: bool) -> String {
+        describe(self, report, explained, colour)
+    }
+
+    /// One miss on one line, for a compiler's remark.
+    pub fn miss_in_brief(&self, NearMiss { rule, at, miss, .. }: &NearMiss) -> String {
+        let quote = |span: Span| self.sources.text(span).split_whitespace().collect::<Vec<&str>>().join(" ");
+        let Source { name: file, text, .. } = &self.sources.files[miss.span.file as usize].source;
+        let line = 1 + text[..miss.span.start as usize].matches('\n').count();
+        let reasons: String = miss.reasons.iter().map(|(_, reason)| format!("; {reason}")).collect();
+        let name = &self.rules.program.rules[*rule].name;
+        format!("rule {name} missed `{at}`: it stopped at `{}` ({file}:{line}){reasons}", quote(miss.span))
+    }
+}
+
+fn describe(loaded: &Loaded, report: &Report, explained: usize, colour: bool) -> String {
     let rules = &loaded.rules.program.rules;
     let name = &rules[explained].name;
     if let Some(target) = rules[explained].target.filter(|&target| Some(target) != report.family) {

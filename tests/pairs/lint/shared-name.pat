@@ -1,0 +1,3 @@
+// patc: check std.algebra.arithmetic
+param idle = 1
+rule mul_power_of_two { urem(_, 1) => 0 }
