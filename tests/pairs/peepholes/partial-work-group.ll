@@ -2,7 +2,7 @@
 ; patc: --cpu gfx942
 
 target triple = "amdgcn-amd-amdhsa"
-define amdgpu_kernel void @k(ptr addrspace(1) %out) !reqd_work_group_size !0 {
+define amdgpu_kernel void @keep_last_lane(ptr addrspace(1) %out) !reqd_work_group_size !0 {
   %x = call i32 @llvm.amdgcn.workitem.id.x()
   %v = call i32 @llvm.amdgcn.ds.bpermute(i32 252, i32 %x)
   store i32 %v, ptr addrspace(1) %out

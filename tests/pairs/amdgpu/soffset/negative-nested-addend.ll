@@ -1,5 +1,5 @@
 ; The offset is (u1 + d1) + (u2 + d2). u1 is -16 to -4, so it must stay in voffset; u2 may move.
-; patc: --cpu gfx942
+; patc: --cpu gfx942 -p std.amdgpu.soffset
 
 target triple = "amdgcn-amd-amdhsa"
 define amdgpu_kernel void @k(ptr addrspace(1) %p, ptr addrspace(1) %out, i32 %a, i32 %b) {

@@ -1,5 +1,5 @@
 ; On gfx1250, bit 0 of the flags is the swizzle.
-; patc: --cpu gfx1250
+; patc: --cpu gfx1250 -p std.amdgpu.soffset
 
 target triple = "amdgcn-amd-amdhsa"
 define amdgpu_kernel void @k(ptr addrspace(1) %p, ptr addrspace(1) %out, i32 %b) {

@@ -1,5 +1,5 @@
 ; The sum is a multiple of 4 and neither part is. An atomic needs each part aligned.
-; patc: --cpu gfx942
+; patc: --cpu gfx942 -p std.amdgpu.soffset
 
 target triple = "amdgcn-amd-amdhsa"
 define amdgpu_kernel void @k(ptr addrspace(1) %p, i32 %b) {

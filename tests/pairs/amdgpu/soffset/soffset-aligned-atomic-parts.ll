@@ -1,5 +1,5 @@
 ; Each part is a multiple of 4, as an atomic needs.
-; patc: --cpu gfx942
+; patc: --cpu gfx942 -p std.amdgpu.soffset
 
 target triple = "amdgcn-amd-amdhsa"
 define amdgpu_kernel void @k(ptr addrspace(1) %p, i32 %b) {
