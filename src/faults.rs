@@ -56,11 +56,16 @@ impl Loaded {
     }
 
     /// A warning for each promise that no rule asks about, since it is probably misspelt.
-    pub fn unasked(&self, promises: &[String]) -> String {
+    pub fn unasked<'a>(&'a self, promises: &[String]) -> String {
         let (program, mut asked) = (&self.rules.program, BTreeSet::new());
-        let mut note = |part| {
+        // A parameter stands for its value.
+        let written = |argument: &'a Expr| match argument.kind {
+            ExprKind::Def(def, _) if let Some(body) = &program.defs[def as usize].body => &body.kind,
+            _ => &argument.kind,
+        };
+        let mut note = |part: Part<'a>| {
             if let Part::Expr(Expr { kind: ExprKind::Builtin(Builtin::Assumed, arguments), .. }) = part
-                && let [Expr { kind: ExprKind::Literal(Literal::Text(name)), .. }] = arguments.as_slice()
+                && let Some(ExprKind::Literal(Literal::Text(name))) = arguments.first().map(written)
             {
                 asked.insert(name.as_str());
             }

@@ -146,7 +146,7 @@ operations! {
     UNDEF "undef" [] [INTERNAL] "-> ?";
     NULL "null" [] [INTERNAL] "-> ?";
     LANES "constant vector" [] [INTERNAL] "?... -> ?";
-    PHI "phi" [] [INTERNAL] "?... -> ?";
+    PHI "phi" [FAST] [INTERNAL] "?... -> ?";
     BRANCH "br" [] [INTERNAL] "?... -> ?";
     SWITCH "switch" [] [INTERNAL] "?... -> ?";
     OPAQUE "opaque" [] [INTERNAL] "?... -> ?";

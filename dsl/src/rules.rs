@@ -7,7 +7,7 @@ use crate::Number;
 use crate::builtins::Builtin;
 use crate::diagnostic::Span;
 use crate::modifiers::{Flags, Predicate};
-use crate::ops::Op;
+use crate::ops::{Op, Traits};
 use crate::scalar::Scalar;
 use crate::stored::nested;
 use crate::syntax::Operator;
@@ -77,6 +77,8 @@ pub struct Rule {
     /// As written; [`Program::phase`] gives the default too.
     pub phase: Option<Phase>,
     pub trusted: Option<String>,
+    /// Whether it, or a def that it can call, matches or builds a convergent operation.
+    pub crosses_lanes: bool,
     /// Where each slot's name is first written.
     pub slots: Vec<Span>,
     pub arm: Arm,
@@ -331,6 +333,20 @@ impl Program {
     /// Unless it says otherwise, a rule runs late; or early if it gives a loop a hint, which is useless after that.
     pub fn phase(&self, rule: &Rule) -> Phase {
         rule.phase.unwrap_or_else(|| if self.calls(rule, Builtin::Hint) { Phase::Early } else { Phase::Late })
+    }
+
+    /// Whether `rule`, or a def that it can call, matches or builds an operation with one of these traits.
+    pub fn mentions(&self, rule: &Rule, traits: Traits) -> bool {
+        let mut found = false;
+        self.walk(rule, &mut |part| {
+            let ops: &[Op] = match part {
+                Part::Pattern(Pattern { kind: PatternKind::Operation(operation), .. }) => &operation.ops,
+                Part::Expr(Expr { kind: ExprKind::Build(build), .. }) => &build.ops,
+                _ => &[],
+            };
+            found |= ops.iter().any(|op| op.is(traits));
+        });
+        found
     }
 
     /// Whether `rule`, or a def that it can call, calls `builtin`.

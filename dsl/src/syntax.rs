@@ -24,7 +24,7 @@ pub enum ItemKind {
     Use(Import),
     Def(Definition),
     Pattern(Definition),
-    Rule(Rule),
+    Rule(Box<Rule>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

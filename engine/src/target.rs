@@ -1,12 +1,17 @@
 //! What the engine asks of the world around a function. Every default is the answer that proves nothing.
 
+use crate::analysis::Fact;
 use crate::ir::{Function, Types, Value};
+use patc_dsl::ops::Op;
 use patc_dsl::rules;
+use patc_dsl::scalar::Format;
 
 /// Whether a value can differ between the lanes of a wave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Variation {
     Never,
+    /// The lanes agree, but each works it out for itself.
+    PerWave,
     WithOperands,
     Always,
 }
@@ -28,14 +33,19 @@ pub trait Target {
         false
     }
 
-    /// An unsigned upper bound on an intrinsic's result, given one on each of its integer operands.
-    fn bound(&self, _function: &Function, _call: Value, _operand_bound: &dyn Fn(usize) -> u128) -> Option<u128> {
+    /// What holds of an intrinsic's result of `width` bits, given what holds of its operands in every active lane.
+    fn fact(&self, _op: Op, _width: u32, _operand: &dyn Fn(usize) -> Option<Fact>) -> Option<Fact> {
         None
     }
 
     /// Whether every lane of every wave enters the function.
     fn starts_with_all_lanes(&self) -> bool {
         false
+    }
+
+    /// The work-items of a group along each dimension, if the function requires a shape.
+    fn work_group_size(&self) -> Option<[u64; 3]> {
+        None
     }
 
     fn generation(&self) -> Option<u32> {
@@ -57,6 +67,31 @@ pub trait Annotations {
     /// The error that an instruction's result may have, in whole units in the last place.
     fn allowed_ulps(&self, _value: Value) -> u32 {
         0
+    }
+
+    /// Whether `!fpmath` allows it any error at all.
+    fn has_accuracy(&self, _value: Value) -> bool {
+        false
+    }
+
+    /// The classes that `nofpclass` rules out for an original value, numbered as LLVM does.
+    fn excluded_classes(&self, _value: Value) -> u16 {
+        0
+    }
+
+    /// Whether `noundef` says that an original value is neither poison nor `undef`.
+    fn is_defined(&self, _value: Value) -> bool {
+        false
+    }
+
+    /// Whether the function's denormal mode is IEEE's for this format, for operands and results, as it is unless stated.
+    fn keeps_subnormals(&self, _format: Format) -> bool {
+        true
+    }
+
+    /// Whether the function has an attribute of this name, LLVM's own or a string.
+    fn has_attribute(&self, _name: &str) -> bool {
+        false
     }
 
     /// The inclusive range, which may wrap, that attributes and metadata give an original integer value.

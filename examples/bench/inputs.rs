@@ -10,7 +10,7 @@ pub struct Shape {
     text: fn(usize) -> String,
 }
 
-pub const SHAPES: [Shape; 14] = [
+pub const SHAPES: [Shape; 15] = [
     Shape { name: "chain", largest: 1_000_000, text: |n| kernel(0, n, chain(n)) },
     Shape { name: "geps", largest: 330_000, text: |n| kernel(0, n, geps(n, LDS, "@lds")) },
     Shape { name: "private-geps", largest: 330_000, text: |n| kernel(0, n, slot(0) + &geps(n, PRIVATE, "%s0")) },
@@ -20,6 +20,7 @@ pub const SHAPES: [Shape; 14] = [
     Shape { name: "loops", largest: 3_000, text: |n| kernel(0, n, loops(n)) },
     Shape { name: "continues", largest: 250_000, text: |n| kernel(0, n, continues(n)) },
     Shape { name: "breaks", largest: 200_000, text: |n| kernel(0, n, breaks(n)) },
+    Shape { name: "conditions", largest: 100_000, text: |n| kernel(0, n, conditions(n)) },
     Shape { name: "users", largest: 500_000, text: |n| kernel(0, n, users(n)) },
     Shape { name: "phi", largest: 500_000, text: |n| kernel(0, n, phi(n)) },
     Shape { name: "functions", largest: 110_000, text: |n| each(n, |name| kernel(name, 6, chain(6))) },
@@ -80,6 +81,19 @@ fn allocas(n: usize, slots: usize) -> String {
         )
     };
     each(slots, slot) + &each(n, access)
+}
+
+/// Nested conditions on one value, with a question about it under each: quadratic if each question walks them.
+fn conditions(n: usize) -> String {
+    let level = |i: usize| {
+        format!(
+            "%c{i} = icmp ult i32 %u, {}\nbr i1 %c{i}, label %in{i}, label %left\n\
+             in{i}:\n%q{i} = sdiv i32 %u, %v{i}\n%r{i} = srem i32 %u, 7\n%v{} = xor i32 %q{i}, %r{i}\n",
+            2 * n - i,
+            i + 1
+        )
+    };
+    each(n, level) + "br label %last\nleft:\nret void\nlast:\n"
 }
 
 /// Divergent diamonds in a row, whose phis merge uniform values.

@@ -7,6 +7,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -29,6 +30,8 @@ struct Host {
   Module &module;
   /// The rules that fired in each function.
   MapVector<Function *, SmallSetVector<StringRef, 4>> fired;
+  /// The misses that this pipeline has remarked on. A rule among the peepholes is tried many times at one line.
+  StringSet<> &remarked;
 };
 
 struct Lent {
@@ -82,8 +85,10 @@ void patc_host_fired(Host *host, Text rule, Instruction *at) {
 }
 
 void patc_host_missed(Host *host, Text rule, Text why, Instruction *at) {
-  host->module.getContext().diagnose(OptimizationRemarkMissed("patc", rule, location_of(at), at->getParent())
-                                     << StringRef(why));
+  OptimizationRemarkMissed remark("patc", rule, location_of(at), at->getParent());
+  std::string where = remark.isLocationAvailable() ? remark.getLocationStr() : StringRef(why).str();
+  if (host->remarked.insert((at->getFunction()->getName() + " " + StringRef(rule) + " " + where).str()).second)
+    host->module.getContext().diagnose(remark << StringRef(why));
 }
 
 void patc_host_say(Text text) { errs() << StringRef(text); }
@@ -109,6 +114,8 @@ class Rules {
   std::optional<std::unique_ptr<Plugin, decltype(&patc_plugin_free)>> loaded;
 
 public:
+  StringSet<> remarked;
+
   explicit Rules(ArrayRef<StringRef> own) : parameters(own.begin(), own.end()) {}
 
   ArrayRef<std::string> own_parameters() const { return parameters; }
@@ -169,7 +176,7 @@ struct PatcPass : PassInfoMixin<PatcPass> {
   }
 
   PreservedAnalyses rewrite(Lent lent) {
-    Host host{*lent.module, {}};
+    Host host{*lent.module, {}, rules->remarked};
     const Plugin *plugin = rules->get(host);
     if (!plugin || !patc_plugin_has_rules(plugin, &task))
       return PreservedAnalyses::all();

@@ -16,6 +16,7 @@ use inkwell::llvm_sys::prelude::LLVMValueRef;
 use inkwell::module::Module;
 use patc_dsl::diagnostic::Span;
 use patc_dsl::rules;
+use patc_dsl::scalar::Format;
 use patc_engine::analysis::Analysed;
 use patc_engine::ir::Value;
 use patc_engine::rewrite::{Event, Fault, NearMiss, Options, Rewriter, RuleSet, keep_nearest};
@@ -89,6 +90,26 @@ impl Annotations for FunctionAnnotations<'_> {
 
     fn allowed_ulps(&self, value: Value) -> u32 {
         self.handles[value].map_or(0, Handle::allowed_ulps)
+    }
+
+    fn has_accuracy(&self, value: Value) -> bool {
+        self.handles[value].is_some_and(Handle::has_accuracy)
+    }
+
+    fn excluded_classes(&self, value: Value) -> u16 {
+        self.handles[value].map_or(0, Handle::excluded_classes)
+    }
+
+    fn is_defined(&self, value: Value) -> bool {
+        self.handles[value].is_some_and(Handle::is_defined)
+    }
+
+    fn keeps_subnormals(&self, format: Format) -> bool {
+        self.definition.keeps_subnormals(format)
+    }
+
+    fn has_attribute(&self, name: &str) -> bool {
+        self.definition.has_attribute(None, name) || self.definition.attribute(name).is_some()
     }
 
     fn has_loop_hint(&self, terminator: Value, prefix: &str) -> bool {

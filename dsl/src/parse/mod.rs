@@ -125,7 +125,7 @@ impl Reader {
                 ItemKind::Def(Definition { name, parameters: Vec::new(), body, is_param: true })
             }
             Rule::pattern => ItemKind::Pattern(self.definition(parts)?),
-            _ => ItemKind::Rule(self.rule(parts)?),
+            _ => ItemKind::Rule(Box::new(self.rule(parts)?)),
         };
         Ok(Item { span, doc, kind })
     }

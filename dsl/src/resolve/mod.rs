@@ -11,6 +11,7 @@ mod pattern;
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
 use crate::limits;
 use crate::load::Sources;
+use crate::ops::Traits;
 use crate::rules::{Arm, Clause, Def, EachUse, Expr, Outcome, Phase, Program, Rule, Slot, Target};
 use crate::syntax::{self, Definition, File, ItemKind, Name, Term};
 use items::{Items, Namespace};
@@ -39,7 +40,9 @@ pub fn resolve(sources: &Sources, files: &[File], diagnostics: &mut Diagnostics)
             if let Some(first) = seen.insert(&rule.name.text, rule.name.span) {
                 diagnostics.push(items::defined_twice("rule", &rule.name, first));
             }
-            program.rules.extend(Resolver::new(&items, rule.name.span, diagnostics).rule(rule, &item.doc));
+            if let Some(rule) = Resolver::new(&items, rule.name.span, diagnostics).rule(rule, &item.doc) {
+                program.rules.push(Rule { crosses_lanes: program.mentions(&rule, Traits::CONVERGENT), ..rule });
+            }
         }
     }
     program
@@ -104,7 +107,17 @@ impl<'a, 'd> Resolver<'a, 'd> {
         self.reject_unused_predicates();
         let (name, span, trusted) = (rule.name.text.clone(), rule.name.span, rule.trusted.clone());
         let slots = self.names.spans();
-        (!self.failed).then(|| Rule { name, span, doc: doc.to_owned(), target, phase, trusted, slots, arm })
+        (!self.failed).then(|| Rule {
+            name,
+            span,
+            doc: doc.to_owned(),
+            target,
+            phase,
+            trusted,
+            crosses_lanes: false,
+            slots,
+            arm,
+        })
     }
 
     /// The one of `all` that a word in a rule's heading names.

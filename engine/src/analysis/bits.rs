@@ -1,17 +1,22 @@
 //! Known bits and ranges across a function: through phis, round loops, and from what the module declares.
+//!
+//! An operand is read under the conditions that dominate its use, so the fact of a result holds wherever it is used.
 
+use super::conditions::{Conditions, Known, Spot};
 use super::dataflow::{Cache, Problem};
-use super::{Fact, Flow, transfer};
-use crate::ir::{Block, Function, Types, Value};
+use super::{Dominators, Fact, Flow, transfer};
+use crate::ir::{Function, Types, Value};
 use crate::target::{Annotations, Target};
 use patc_dsl::modifiers::Predicate;
-use patc_dsl::ops::Op;
+use patc_dsl::ops::{Effects, Op};
 use smallvec::SmallVec;
 
 pub struct KnownBits<'a> {
     pub function: &'a Function,
     pub types: &'a Types,
     pub flow: &'a Flow,
+    pub dominators: &'a Dominators,
+    pub conditions: &'a Conditions,
     pub target: &'a dyn Target,
     pub annotations: &'a dyn Annotations,
 }
@@ -43,70 +48,76 @@ impl KnownBits<'_> {
         }
     }
 
-    /// The comparison that `value` has passed when control goes from `from` to the block of `phi`.
-    fn edge_test(&self, phi: Value, value: Value, from: Block) -> Option<(Predicate, Value)> {
-        let (function, to) = (self.function, self.function.block(phi)?);
-        let branch = function.terminator(from).filter(|&branch| function[branch].op == Op::BRANCH)?;
-        let (&[condition], &[taken, not_taken]) = (function.operands(branch), function.successors(from)) else {
-            return None;
-        };
-        let predicate =
-            function[condition].predicate.filter(|_| function[condition].op == Op::ICMP && taken != not_taken)?;
-        let predicate = if to == taken { predicate } else { predicate.inverse() };
-        match *function.operands(condition) {
-            [left, bound] if left == value => Some((predicate, bound)),
-            [bound, right] if right == value => Some((predicate.swapped(), bound)),
-            _ => None,
+    fn conditions_on(&self, value: Value, spot: Option<Spot>) -> Option<&Known> {
+        self.conditions.on(self.function, self.dominators, value, spot?)
+    }
+
+    /// The fact of `value` where it is used. A draft uses it nowhere yet.
+    fn read(&self, value: Value, spot: Option<Spot>, known: &Cache<Fact>) -> Option<Fact> {
+        let fact = *known.get(value)?;
+        let Some(conditions) = self.conditions_on(value, spot) else { return Some(fact) };
+        conditions.narrow(self.function, fact, |bound| self.read_bound(bound, spot, known))
+    }
+
+    fn read_bound(&self, bound: Value, spot: Option<Spot>, known: &Cache<Fact>) -> Option<Fact> {
+        let (fact, limit) = (*known.get(bound)?, self.conditions_on(bound, spot).and_then(|it| it.limit));
+        limit.map_or(Some(fact), |limit| fact.meet(&limit))
+    }
+
+    /// Appends what [`Self::read`] reads.
+    fn add_input(&self, value: Value, spot: Option<Spot>, inputs: &mut Vec<Value>) {
+        if self.width(value).is_some() {
+            let relations = self.conditions_on(value, spot).into_iter().flat_map(|it| it.relations(self.function));
+            inputs.extend(relations.map(|relation| relation.bound).chain([value]));
         }
     }
 
-    fn edges(&self, phi: Value) -> impl Iterator<Item = (Value, Option<(Predicate, Value)>)> {
+    fn edges(&self, phi: Value) -> impl Iterator<Item = (Value, Option<Spot>)> {
         let reachable = self.function.incoming(phi).filter(|&(_, from)| self.flow.is_reachable(from));
-        reachable.map(move |(value, from)| (value, self.edge_test(phi, value, from)))
+        reachable.map(move |(value, from)| (value, self.function.block(phi).map(|to| Spot::Edge(from, to))))
     }
 
     fn computed(&self, value: Value, width: u32, known: &Cache<Fact>) -> Option<Fact> {
         let (node, operands) = (&self.function[value], self.function.operands(value));
-        let unknown = Fact::unknown(width);
+        let (unknown, read) = (Fact::unknown(width), |operand| self.read(operand, Some(Spot::Before(value)), known));
         if let Some(choices) = self.choices(value) {
-            return choices.iter().filter_map(|&choice| known.get(choice).copied()).reduce(|a, b| a.join(&b));
+            return choices.iter().copied().filter_map(read).reduce(|a, b| a.join(&b));
         }
         match node.op {
             Op::CONSTANT => self.function.bits(value).map(|bits| Fact::constant(width, bits)),
             Op::POISON => None,
             Op::PHI => {
-                let arriving = self.edges(value).filter_map(|(value, test)| match test {
-                    Some((predicate, bound)) => known.get(value)?.assuming(predicate, known.get(bound)?),
-                    None => known.get(value).copied(),
-                });
-                arriving.reduce(|a, b| a.join(&b))
+                self.edges(value).filter_map(|(value, edge)| self.read(value, edge, known)).reduce(|a, b| a.join(&b))
             }
             op if transfer::is_modelled(op) && operands.iter().all(|&operand| self.width(operand).is_some()) => {
-                let facts = operands.iter().map(|&operand| known.get(operand).copied());
-                let facts = facts.collect::<Option<SmallVec<[Fact; 2]>>>()?;
+                let facts = operands.iter().copied().map(read).collect::<Option<SmallVec<[Fact; 2]>>>()?;
                 transfer::transfer(op, node.flags, node.predicate, width, &facts)
             }
-            op if op.is_intrinsic() => {
-                let operand = |index: usize| operands.get(index).and_then(|&operand| known.get(operand));
-                let bound =
-                    self.target.bound(self.function, value, &|index| operand(index).map_or(u128::MAX, |f| f.umax));
-                Fact { umax: bound.unwrap_or(u128::MAX), ..unknown }.tighten()
+            op if op.is_intrinsic() && !node.effects.intersects(Effects::MEMORY) => {
+                let operand = |index: usize| operands.get(index).copied().and_then(read);
+                self.target.fact(op, width, &operand).unwrap_or(unknown).tighten()
             }
             _ => Some(unknown),
         }
     }
 
+    /// Where a counter that leaves its loop on meeting a bound would stay: on its own side of that.
+    fn side_of_bound(&self, phi: Value, is_falling: bool, known: &Cache<Fact>) -> impl Iterator<Item = Fact> {
+        // The test may be of the next value, or of the counter itself, whose next value can then be the bound.
+        let sides = if is_falling { [Predicate::UGT, Predicate::UGE] } else { [Predicate::ULT, Predicate::ULE] };
+        let tested = self.edges(phi).flat_map(move |(next, edge)| [(next, edge, sides[0]), (phi, edge, sides[1])]);
+        tested.flat_map(move |(value, edge, side)| {
+            let relations = self.conditions_on(value, edge).into_iter().flat_map(|it| it.relations(self.function));
+            let bounds = relations.filter(|it| it.predicate == Predicate::NE).filter_map(|it| known.get(it.bound));
+            bounds.filter_map(move |bound| Fact::unknown(bound.width).assuming(side, bound))
+        })
+    }
+
     /// Moves each bound that is still moving to its limit, and forgets the bits that carries will reach.
     fn widen(&self, phi: Value, old: &Fact, new: Fact, pass: u32, known: &Cache<Fact>) -> Fact {
-        let unknown = Fact::unknown(new.width);
-        let tests = self.edges(phi).filter_map(|(_, test)| test).filter(|_| pass < WIDEN_FULLY);
-        // A counter that leaves when it equals a bound stays on its own side of it.
-        let mut bounds = tests.filter(|test| test.0 == Predicate::NE).filter_map(|(_, bound)| known.get(bound));
-        let limit = bounds.next().and_then(|bound| {
-            let side = if new.umin < old.umin { Predicate::UGT } else { Predicate::ULT };
-            unknown.assuming(side, bound).filter(|side| side.umin <= new.umin && new.umax <= side.umax)
-        });
-        let limit = limit.unwrap_or(unknown).join(&new);
+        let mut sides = self.side_of_bound(phi, new.umin < old.umin, known).filter(|_| pass < WIDEN_FULLY);
+        let limit = sides.find(|side| side.umin <= new.umin && new.umax <= side.umax);
+        let limit = limit.unwrap_or(Fact::unknown(new.width)).join(&new);
         let low = crate::semantics::mask(new.known_low_bits());
         let widened = Fact {
             zero: new.zero & low,
@@ -125,15 +136,15 @@ impl Problem for KnownBits<'_> {
     type Fact = Fact;
 
     fn inputs(&self, value: Value, inputs: &mut Vec<Value>) {
-        let op = self.function[value].op;
+        let (node, here) = (&self.function[value], Some(Spot::Before(value)));
+        let is_pure_call = || node.op.is_intrinsic() && !node.effects.intersects(Effects::MEMORY);
         if !self.is_reachable(value) {
-        } else if op == Op::PHI {
-            inputs
-                .extend(self.edges(value).flat_map(|(value, test)| test.map(|test| test.1).into_iter().chain([value])));
+        } else if node.op == Op::PHI {
+            self.edges(value).for_each(|(value, edge)| self.add_input(value, edge, inputs));
         } else if let Some(choices) = self.choices(value) {
-            inputs.extend(choices);
-        } else if transfer::is_modelled(op) || op.is_intrinsic() && self.function[value].effects.is_empty() {
-            inputs.extend(self.function.operands(value).iter().filter(|&&operand| self.width(operand).is_some()));
+            choices.iter().for_each(|&choice| self.add_input(choice, here, inputs));
+        } else if transfer::is_modelled(node.op) || is_pure_call() {
+            self.function.operands(value).iter().for_each(|&operand| self.add_input(operand, here, inputs));
         }
     }
 

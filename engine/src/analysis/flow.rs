@@ -1,6 +1,7 @@
 //! The control-flow graph. Rules never edit it, so this is computed once a function.
 
 use crate::ir::{Block, Function};
+use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityList, ListPool, SecondaryMap};
 use std::ops::Range;
 
@@ -10,6 +11,8 @@ pub struct Flow {
     pub order: Vec<Block>,
     /// The preorder numbers of each block and its descendants in the depth-first tree; empty if it is unreachable.
     subtree: SecondaryMap<Block, Range<u32>>,
+    /// In the depth-first tree.
+    parent: SecondaryMap<Block, PackedOption<Block>>,
     rank: SecondaryMap<Block, u32>,
     predecessors: SecondaryMap<Block, EntityList<Block>>,
     pool: ListPool<Block>,
@@ -20,6 +23,7 @@ impl Flow {
         let (mut flow, blocks) = (Flow::default(), function.blocks().len());
         flow.order.reserve(blocks);
         flow.subtree.resize(blocks);
+        flow.parent.resize(blocks);
         flow.rank.resize(blocks);
         flow.predecessors.resize(blocks);
         let mut stack: Vec<(Block, usize)> = function.blocks().take(1).map(|entry| (entry, 0)).collect();
@@ -27,6 +31,7 @@ impl Flow {
         while let Some((block, next)) = stack.pop() {
             if next == 0 {
                 flow.subtree[block] = count..count + 1;
+                flow.parent[block] = stack.last().map(|open| open.0).into();
                 count += 1;
             }
             let successors = function.successors(block);
@@ -61,6 +66,10 @@ impl Flow {
     /// A reachable block's place in `order`.
     pub fn rank(&self, block: Block) -> u32 {
         self.rank[block]
+    }
+
+    pub(super) fn parent(&self, block: Block) -> Option<Block> {
+        self.parent[block].expand()
     }
 
     pub(super) fn preorder(&self, block: Block) -> u32 {

@@ -1,9 +1,16 @@
 //! The analyses behind the guards. Each is computed when first asked for, and stays right after every edit.
 
 mod bits;
+mod conditions;
 mod dataflow;
+mod dominators;
 mod fact;
+mod float_fact;
+mod float_transfer;
+mod floats;
 mod flow;
+mod here;
+mod implied;
 mod joins;
 mod loop_facts;
 mod loops;
@@ -12,7 +19,11 @@ mod offsets;
 mod transfer;
 mod uniformity;
 
+pub use conditions::Spot;
+pub use dominators::Dominators;
 pub use fact::Fact;
+pub use float_fact::FloatFact;
+pub use float_transfer::FloatOperation;
 pub use flow::Flow;
 pub use loops::{Loop, Loops};
 pub use objects::Objects;
@@ -21,13 +32,14 @@ pub use uniformity::Divergence;
 
 use crate::ir::{Block, Function, Printer, Types, Value};
 use crate::target::{Annotations, Target, Variation};
+use conditions::Conditions;
 use cranelift_entity::SecondaryMap;
 use dataflow::Cache;
 use patc_dsl::ops::Op;
 use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 use std::cell::OnceCell;
-use uniformity::Uniformity;
+use uniformity::{Sense, Uniformity};
 
 /// A function with what is known of it. Edits go through here, so that the two agree.
 pub struct Analysed<'a> {
@@ -38,7 +50,10 @@ pub struct Analysed<'a> {
     pub flow: Flow,
     /// The bytes of all the `variable`s made so far.
     pub variable_bytes: u64,
+    /// Where [`Analysed::fact`] and [`Analysed::float_fact`] are asked. With none, they give what holds everywhere.
+    pub spot: Option<Spot>,
     loops: OnceCell<Loops>,
+    dominators: OnceCell<Dominators>,
     /// Indices into the function's hints.
     added_hints: SecondaryMap<Loop, Vec<usize>>,
     cached: Cached,
@@ -49,9 +64,11 @@ pub struct Analysed<'a> {
 #[derive(Default)]
 struct Cached {
     bits: Cache<Fact>,
+    conditions: OnceCell<Conditions>,
     objects: Cache<Objects>,
     offsets: offsets::Offsets,
-    uniformity: Option<Uniformity>,
+    /// By [`Sense`].
+    uniformity: [Option<Uniformity>; 2],
     loop_facts: Option<SecondaryMap<Loop, loop_facts::LoopFacts>>,
 }
 
@@ -62,8 +79,22 @@ impl<'a> Analysed<'a> {
         target: &'a dyn Target,
         annotations: &'a dyn Annotations,
     ) -> Self {
-        let (flow, (loops, added_hints, cached)) = (Flow::new(function), Default::default());
-        Analysed { function, types, target, annotations, flow, variable_bytes: 0, loops, added_hints, cached, edits: 0 }
+        let flow = Flow::new(function);
+        let (variable_bytes, spot, loops, dominators, added_hints, cached, edits) = Default::default();
+        Analysed {
+            function,
+            types,
+            target,
+            annotations,
+            flow,
+            variable_bytes,
+            spot,
+            loops,
+            dominators,
+            added_hints,
+            cached,
+            edits,
+        }
     }
 
     pub fn printer(&self) -> Printer<'_> {
@@ -85,15 +116,12 @@ impl<'a> Analysed<'a> {
     }
 
     fn solve_bits(&mut self, value: Value) -> Option<Fact> {
-        let Analysed { function, types, flow, target, annotations, .. } = self;
-        let problem = bits::KnownBits { function, types, flow, target: *target, annotations: *annotations };
+        let (function, types, flow) = (&*self.function, &*self.types, &self.flow);
+        let dominators = self.dominators.get_or_init(|| Dominators::new(flow));
+        let conditions = self.cached.conditions.get_or_init(|| Conditions::new(function, types, flow, dominators));
+        let (target, annotations) = (self.target, self.annotations);
+        let problem = bits::KnownBits { function, types, flow, dominators, conditions, target, annotations };
         self.cached.bits.solve(&problem, value).copied()
-    }
-
-    /// What holds of each lane of an integer unless it is poison.
-    pub fn fact(&mut self, value: Value) -> Option<Fact> {
-        let width = self.types.int_width(self.function[value].ty)?;
-        Some(self.solve_bits(value).unwrap_or_else(|| Fact::unknown(width)))
     }
 
     fn underlying_objects(&self) -> objects::UnderlyingObjects<'_> {
@@ -111,31 +139,46 @@ impl<'a> Analysed<'a> {
 
     fn with_uniformity<T>(
         &mut self,
+        sense: Sense,
         ask: impl FnOnce(&mut Uniformity, uniformity::Context, &offsets::Offsets) -> T,
     ) -> T {
         let Analysed { function, types, flow, target, loops, cached, .. } = self;
         let loops = loops.get_or_init(|| Loops::new(flow));
-        let context = uniformity::Context { function, types, flow, loops, target: *target };
-        ask(cached.uniformity.get_or_insert_with(|| Uniformity::new(context)), context, &cached.offsets)
+        let context = uniformity::Context { function, types, flow, loops, target: *target, sense };
+        ask(cached.uniformity[sense as usize].get_or_insert_with(|| Uniformity::new(context)), context, &cached.offsets)
+    }
+
+    /// Brings up to date each analysis of uniformity that has been made.
+    fn update_uniformity(&mut self, update: impl Fn(&mut Uniformity, uniformity::Context)) {
+        for sense in [Sense::Agreed, Sense::Scalar] {
+            if self.cached.uniformity[sense as usize].is_some() {
+                self.with_uniformity(sense, |uniformity, context, _| update(uniformity, context));
+            }
+        }
+    }
+
+    /// Whether `value` is uniform at `block`, and is computed once for the whole wave.
+    pub fn is_scalar(&mut self, value: Value, block: Block) -> bool {
+        self.divergent_part(Sense::Scalar, value, block).is_none()
     }
 
     /// Whether all lanes that run `block` together agree on `value`.
     pub fn is_uniform(&mut self, value: Value, block: Block) -> bool {
-        self.divergent_part(value, block).is_none()
+        self.divergent_part(Sense::Agreed, value, block).is_none()
     }
 
     /// The value where the divergence of `value` begins, and how; `None` if it is uniform at `block`.
     pub fn why_divergent(&mut self, value: Value, block: Block) -> Option<(Value, Divergence)> {
-        let part = self.divergent_part(value, block)?;
-        Some(self.with_uniformity(|uniformity, context, _| uniformity.cause(context, part, block)))
+        let part = self.divergent_part(Sense::Agreed, value, block)?;
+        Some(self.with_uniformity(Sense::Agreed, |uniformity, context, _| uniformity.cause(context, part, block)))
     }
 
     /// `value` if it is not uniform at `block`; for a draft, whatever makes it so.
-    fn divergent_part(&mut self, value: Value, block: Block) -> Option<Value> {
+    fn divergent_part(&mut self, sense: Sense, value: Value, block: Block) -> Option<Value> {
         if self.function.bits(value).is_some() {
             return None;
         }
-        self.with_uniformity(|uniformity, context, offsets| {
+        self.with_uniformity(sense, |uniformity, context, offsets| {
             let (mut pending, mut seen): (SmallVec<[Value; 8]>, _) = (smallvec![value], FxHashSet::default());
             while let Some(value) = pending.pop() {
                 if !context.function.is_draft(value) {
@@ -146,9 +189,11 @@ impl<'a> Analysed<'a> {
                     pending.push(pointer);
                 } else if seen.insert(value) {
                     match context.variation(value) {
+                        // A new phi may merge the ways of a divergent branch.
+                        _ if context.function[value].op == Op::PHI => return Some(value),
                         Variation::Never => {}
                         Variation::WithOperands => pending.extend_from_slice(context.function.operands(value)),
-                        Variation::Always => return Some(value),
+                        Variation::PerWave | Variation::Always => return Some(value),
                     }
                 }
             }
@@ -163,14 +208,17 @@ impl<'a> Analysed<'a> {
         let (mut visited, mut next): (SmallVec<[Value; 8]>, _) = (smallvec![value], 0);
         while let Some(&value) = visited.get(next).filter(|_| next < MOST_VISITED) {
             next += 1;
-            if self.is_uniform(value, block) || self.fact(value).is_some_and(|fact| fact.exact().is_some()) {
+            if self.is_scalar(value, block) || self.fact_at(value, None).is_some_and(|fact| fact.exact().is_some()) {
                 continue;
             }
             if self.target.is_per_lane(self.function, value) {
                 return true;
             }
             let follows_operands = matches!(self.function[value].op, Op::PHI | Op::LOAD)
-                || self.target.variation(self.function, self.types, value) == Variation::WithOperands;
+                || matches!(
+                    self.target.variation(self.function, self.types, value),
+                    Variation::WithOperands | Variation::PerWave
+                );
             if follows_operands {
                 for &operand in self.function.operands(value).iter().take(MOST_VISITED) {
                     if !visited.contains(&operand) {
@@ -183,19 +231,21 @@ impl<'a> Analysed<'a> {
     }
 
     pub fn all_lanes_active(&mut self, block: Block) -> bool {
-        self.target.starts_with_all_lanes() && self.with_uniformity(|known, _, _| known.is_before_any_parting(block))
+        self.target.starts_with_all_lanes()
+            && self.with_uniformity(Sense::Scalar, |known, _, _| known.is_before_any_parting(block))
     }
 
     /// Takes note of instructions that were just inserted. `substituted` says that they had other operands as drafts.
     pub fn inserted(&mut self, instructions: &[Value], substituted: bool) {
         self.edits += 1;
-        for &instruction in instructions.iter().filter(|_| substituted) {
+        for &instruction in instructions {
+            // As a draft it was under no condition.
             self.cached.bits.invalidate(self.function, instruction);
-            self.cached.objects.invalidate(self.function, instruction);
+            if substituted {
+                self.cached.objects.invalidate(self.function, instruction);
+            }
         }
-        if self.cached.uniformity.is_some() {
-            self.with_uniformity(|uniformity, context, _| uniformity.add(context, instructions.iter().copied()));
-        }
+        self.update_uniformity(|uniformity, context| uniformity.add(context, instructions.iter().copied()));
     }
 
     /// Replaces an instruction whose users are `users`.
@@ -216,10 +266,11 @@ impl<'a> Analysed<'a> {
             }
             self.cached.objects.invalidate(self.function, old);
         }
-        self.function.replace(old, new);
-        if self.cached.uniformity.is_some() {
-            self.with_uniformity(|uniformity, context, _| uniformity.flow_into(context, new, users));
+        if let Some(conditions) = self.cached.conditions.get_mut().filter(|_| self.function.bits(new).is_none()) {
+            conditions.replace(old, new);
         }
+        self.function.replace(old, new);
+        self.update_uniformity(|uniformity, context| uniformity.flow_into(context, new, users));
     }
 
     pub fn erase(&mut self, instruction: Value) {

@@ -17,6 +17,16 @@ pub struct Context<'a> {
     pub flow: &'a Flow,
     pub loops: &'a Loops,
     pub target: &'a dyn Target,
+    pub sense: Sense,
+}
+
+/// What is asked of a value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sense {
+    /// That the lanes agree on it.
+    Agreed,
+    /// That the code generator also keeps it once for the wave.
+    Scalar,
 }
 
 impl Context<'_> {
@@ -24,7 +34,11 @@ impl Context<'_> {
         match (self.function[value].op, self.function.place(value)) {
             (Op::PHI | Op::BRANCH | Op::SWITCH, _) => Variation::WithOperands,
             (op, Place::Outside) if op != Op::ARGUMENT => Variation::Never,
-            _ => self.target.variation(self.function, self.types, value),
+            _ => match self.target.variation(self.function, self.types, value) {
+                Variation::PerWave if self.sense == Sense::Agreed => Variation::Never,
+                Variation::PerWave => Variation::Always,
+                other => other,
+            },
         }
     }
 }

@@ -24,7 +24,7 @@ entity_impl!(Use, "use");
 /// What a value is, apart from its operands.
 ///
 /// A shuffle's mask and the indices of `extractvalue` and `insertvalue` are operands here. A call's callee is not.
-/// A branch or switch has only its condition.
+/// A branch has only its condition. A switch has its key, then the case of each successor but the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Node {
     pub op: Op,

@@ -94,6 +94,7 @@ pub fn probe(ir: &mut Analysed, program: &Program, rule: usize, root: Value, riv
     if ir.function[root].op.is(Traits::INTERNAL) || !rule.is_for(ir.target.family()) {
         return None;
     }
+    ir.spot = super::spot(rule, root);
     let fires = Attempt::run(ir, &program.defs, &mut scratch, rule, root).ok()?.is_some();
     let at = || ir.printer().instruction(root);
     if fires {

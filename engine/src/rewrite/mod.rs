@@ -11,7 +11,7 @@ mod variable;
 pub use crate::attempt::{Limit, Miss};
 pub use explain::{Event, NearMiss, keep_nearest};
 
-use crate::analysis::Analysed;
+use crate::analysis::{Analysed, Spot};
 use crate::attempt::{Attempt, Plan, Scratch};
 use crate::automaton::{Automaton, Code};
 use crate::ir::Value;
@@ -66,6 +66,12 @@ impl Options {
     fn runs(&self, index: usize, rule: &Rule) -> bool {
         self.disabled.get(index) != Some(&true) && (self.legalised || rule.phase != Some(Phase::Legalised))
     }
+}
+
+/// Where a rule's guards are asked. A condition holds only in the lanes that passed it, so a rule that can see other
+/// lanes gets no fact from one.
+fn spot(rule: &Rule, root: Value) -> Option<Spot> {
+    (!rule.crosses_lanes).then_some(Spot::Before(root))
 }
 
 /// Something wrong with the rules, or that they found wrong. Rules are numbered in load order.
@@ -230,6 +236,7 @@ impl<'r> Rewriter<'r> {
             if !rule.is_for(family) || !self.options.runs(index, rule) {
                 continue;
             }
+            ir.spot = spot(rule, root);
             match Attempt::run(ir, &program.defs, &mut self.scratch, rule, root) {
                 Ok(None) => {}
                 Ok(Some(plan)) => return Ok(Some((index, plan))),

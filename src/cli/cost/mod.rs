@@ -27,6 +27,8 @@ pub struct Args {
     /// A file, a folder, a compiled .patb file or a bundled name such as `std.amdgpu`; repeatable
     #[arg(short = 'p', long, default_value = "std")]
     rules: Vec<PathBuf>,
+    #[command(flatten)]
+    settings: super::Settings,
     /// The rules to compare with, in place of none; repeatable
     #[arg(long, value_name = "RULES")]
     baseline: Vec<PathBuf>,
@@ -120,7 +122,7 @@ pub fn edit(unit: &mut Unit, rules: Option<(&Loaded, &Job)>, pipeline: Option<&s
 
 pub fn run(args: &Args) -> Outcome {
     let load = |names: &[PathBuf]| Loaded::for_running(names, colour()).inspect(|loaded| say(&loaded.warnings));
-    let loaded = load(&args.rules)?;
+    let loaded = args.settings.apply(load(&args.rules)?)?;
     let baseline = if args.baseline.is_empty() { None } else { Some(load(&args.baseline)?) };
     say(&loaded.unasked(&args.assume));
     let plan = Plan {

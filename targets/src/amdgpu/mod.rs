@@ -2,14 +2,18 @@
 
 mod cpu;
 mod model;
+mod ranges;
 mod variation;
+mod waves;
 
 pub(crate) use cpu::Cpus;
 pub use model::Model;
 
 use crate::llvm::function::Definition;
 use cpu::Cpu;
+use patc_dsl::ops::Op;
 use patc_dsl::rules;
+use patc_engine::analysis::Fact;
 use patc_engine::ir::{Function, Types, Value};
 use patc_engine::target::{Target, Variation};
 use std::cell::OnceCell;
@@ -38,6 +42,11 @@ impl<'a> Amdgpu<'a> {
         *self.required_size.get_or_init(|| self.definition.metadata_numbers("reqd_work_group_size")?.try_into().ok())
     }
 
+    /// Without this promise the last group of a grid may be smaller than the required size.
+    fn groups_are_whole(&self) -> bool {
+        self.definition.attribute("uniform-work-group-size").is_some_and(|it| it == "true")
+    }
+
     fn largest_id(&self, dimension: usize) -> Option<u128> {
         let flat = || self.definition.attribute("amdgpu-flat-work-group-size")?.split_once(',')?.1.trim().parse().ok();
         let size = self.required_size().map(|size| size[dimension]).or_else(flat).unwrap_or(LARGEST_GROUP);
@@ -51,6 +60,9 @@ impl Target for Amdgpu<'_> {
     }
 
     fn variation(&self, function: &Function, types: &Types, value: Value) -> Variation {
+        if self.is_one_for_each_wave(function, value) == Some(true) {
+            return Variation::PerWave;
+        }
         variation::of(self.definition, function, types, value)
     }
 
@@ -58,27 +70,18 @@ impl Target for Amdgpu<'_> {
         variation::is_per_lane(self.definition, function, value)
     }
 
-    fn bound(&self, function: &Function, call: Value, operand_bound: &dyn Fn(usize) -> u128) -> Option<u128> {
-        match function[call].op.name().strip_prefix("llvm.amdgcn.")? {
-            "workitem.id.x" => self.largest_id(0),
-            "workitem.id.y" => self.largest_id(1),
-            "workitem.id.z" => self.largest_id(2),
-            // Each adds a count of the lanes before this one: among the low 32, or among the high 32.
-            "mbcnt.lo" => operand_bound(1).checked_add(32),
-            "mbcnt.hi" => operand_bound(1).checked_add(31),
-            "wavefrontsize" => Some(64),
-            // The field is at most this wide, as the instruction reads only the width's low bits.
-            "ubfe" if operand_bound(2) < 32 => Some((1 << operand_bound(2)) - 1),
-            _ => None,
-        }
+    fn fact(&self, op: Op, width: u32, operand: &dyn Fn(usize) -> Option<Fact>) -> Option<Fact> {
+        self.range(op.name().strip_prefix("llvm.amdgcn.")?, width, operand)
+    }
+
+    fn work_group_size(&self) -> Option<[u64; 3]> {
+        self.required_size()
     }
 
     fn starts_with_all_lanes(&self) -> bool {
         let group = self.required_size().and_then(|size| size.into_iter().try_fold(1, u64::checked_mul));
         let fills_waves = group.zip(self.wave_size()).is_some_and(|(group, wave)| group % u64::from(wave) == 0);
-        // Without this promise the last group of a grid may be smaller than the required size.
-        let groups_are_whole = self.definition.attribute("uniform-work-group-size").is_some_and(|it| it == "true");
-        variation::is_kernel(self.definition) && fills_waves && groups_are_whole
+        variation::is_kernel(self.definition) && fills_waves && self.groups_are_whole()
     }
 
     fn generation(&self) -> Option<u32> {

@@ -6,6 +6,7 @@ use inkwell::llvm_sys::prelude::LLVMValueRef;
 use inkwell::llvm_sys::{LLVMAttributeFunctionIndex, LLVMCallConv, LLVMLinkage};
 use inkwell::module::Module;
 use inkwell::values::{AsValueRef, FunctionValue};
+use patc_dsl::scalar::Format;
 use std::fmt;
 
 /// A function with a body.
@@ -102,6 +103,11 @@ impl Definition {
         }
     }
 
+    pub(crate) fn keeps_subnormals(self, format: Format) -> bool {
+        // SAFETY: a live function.
+        unsafe { shim::patc_keeps_subnormals(self.raw(), format == Format::Float) }
+    }
+
     /// The integers of a metadata attachment, such as `reqd_work_group_size`.
     pub fn metadata_numbers(self, kind: &str) -> Option<Vec<u64>> {
         let _context = super::lock();
@@ -191,6 +197,21 @@ impl Handle {
     pub(crate) fn allowed_ulps(self) -> u32 {
         // SAFETY: a live value.
         unsafe { shim::patc_allowed_ulps(self.0) }
+    }
+
+    pub(crate) fn has_accuracy(self) -> bool {
+        // SAFETY: a live value.
+        unsafe { shim::patc_has_accuracy(self.0) }
+    }
+
+    pub(crate) fn excluded_classes(self) -> u16 {
+        // SAFETY: a live value.
+        unsafe { shim::patc_excluded_classes(self.0) }
+    }
+
+    pub(crate) fn is_defined(self) -> bool {
+        // SAFETY: a live value.
+        unsafe { shim::patc_is_defined(self.0) }
     }
 
     /// This must be an instruction.

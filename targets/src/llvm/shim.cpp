@@ -316,6 +316,31 @@ unsigned patc_allowed_ulps(const Value *value) {
   return operation && isa<Instruction>(value) ? std::min(operation->getFPAccuracy(), 1e6f) : 0;
 }
 
+bool patc_has_accuracy(const Value *value) {
+  auto *instruction = dyn_cast<Instruction>(value);
+  return instruction && instruction->hasMetadata(LLVMContext::MD_fpmath);
+}
+
+uint16_t patc_excluded_classes(const Value *value) {
+  if (auto *argument = dyn_cast<Argument>(value))
+    return argument->getNoFPClass();
+  auto *call = dyn_cast<CallBase>(value);
+  return call ? call->getRetNoFPClass() : fcNone;
+}
+
+bool patc_is_defined(const Value *value) {
+  if (auto *argument = dyn_cast<Argument>(value))
+    return argument->hasAttribute(Attribute::NoUndef);
+  if (auto *call = dyn_cast<CallBase>(value))
+    return call->hasRetAttr(Attribute::NoUndef);
+  auto *load = dyn_cast<LoadInst>(value);
+  return load && load->hasMetadata(LLVMContext::MD_noundef);
+}
+
+bool patc_keeps_subnormals(const Function *function, bool of_float) {
+  return function->getDenormalMode(of_float ? APFloat::IEEEsingle() : APFloat::IEEEdouble()) == DenormalMode::getIEEE();
+}
+
 BasicBlock *patc_split_block(Instruction *first) { return first->getParent()->splitBasicBlock(first); }
 
 void patc_move(Instruction *instruction, Instruction *anchor) {

@@ -82,6 +82,14 @@ unsafe extern "C" {
     pub fn patc_erase_all(instructions: *mut LLVMValueRef, count: usize);
     /// The error that `!fpmath` allows, rounded down; 0 for any other value.
     pub fn patc_allowed_ulps(value: LLVMValueRef) -> u32;
+    /// Whether it is an instruction with `!fpmath`.
+    pub fn patc_has_accuracy(value: LLVMValueRef) -> bool;
+    /// The `nofpclass` of an argument or of a call's result.
+    pub fn patc_excluded_classes(value: LLVMValueRef) -> u16;
+    /// Whether an argument, a call's result or a load is `noundef`.
+    pub fn patc_is_defined(value: LLVMValueRef) -> bool;
+    /// Whether the denormal mode is IEEE's: that of `float`, or that of the other formats.
+    pub fn patc_keeps_subnormals(function: LLVMValueRef, of_float: bool) -> bool;
     /// Moves `first` and all after it to a new block, to which the old one then branches.
     pub fn patc_split_block(first: LLVMValueRef) -> LLVMBasicBlockRef;
     pub fn patc_move(instruction: LLVMValueRef, anchor: LLVMValueRef);

@@ -221,6 +221,10 @@ impl Mirror {
                     let word = self.types.types.int(32);
                     operands.extend(indices.iter().map(|&index| self.function.constant(word, index.into())));
                 }
+                Op::SWITCH => {
+                    let cases = (1..LLVMGetNumSuccessors(raw)).map(|index| LLVMGetSwitchCaseValue(raw, index));
+                    cases.for_each(|case| operands.push(self.value(case)));
+                }
                 Op::PHI => {
                     let blocks = (0..count).map(|index| self.blocks[&LLVMGetIncomingBlock(raw, index)]);
                     self.function.set_incoming(user, blocks);
