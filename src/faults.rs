@@ -52,7 +52,8 @@ impl Loaded {
         }
         let message = format!("this number needed more than {} bits, so the rule did not fire", limits::NUMBER_BITS);
         let warning = |&span| Diagnostic::new(Severity::Warning, span, &message).help("bound it in an earlier clause");
-        Ok(report.oversized.iter().map(|span| self.draw(&warning(span), colour)).collect())
+        let oversized: String = report.oversized.iter().map(|span| self.draw(&warning(span), colour)).collect();
+        Ok(oversized + &report.warnings)
     }
 
     /// A warning for each promise that no rule asks about, since it is probably misspelt.

@@ -3,9 +3,11 @@
 use std::process::Command;
 
 fn main() -> Result<(), String> {
-    let missing = |why: String| format!("llvm-config-22: {why}. Install LLVM 22; on Debian, `apt install llvm-22-dev`");
-    let config =
-        Command::new("llvm-config-22").arg("--cxxflags").output().map_err(|error| missing(error.to_string()))?;
+    let version = include_str!("llvm-version").trim();
+    let tool = format!("llvm-config-{version}");
+    let missing =
+        |why: String| format!("{tool}: {why}. Install LLVM {version}; on Debian, `apt install llvm-{version}-dev`");
+    let config = Command::new(&tool).arg("--cxxflags").output().map_err(|error| missing(error.to_string()))?;
     let mut build = cc::Build::new();
     for flag in String::from_utf8_lossy(&config.stdout).split_whitespace() {
         // As system headers, LLVM's own raise no warnings.

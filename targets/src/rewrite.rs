@@ -61,6 +61,8 @@ pub struct Report {
     pub events: Vec<(String, Event)>,
     /// For the same: each function that rules leave alone, and the attribute that says so.
     pub skipped: Vec<(String, &'static str)>,
+    /// Lines on the functions that rules did not see, since they have syntax that is unknown.
+    pub warnings: String,
     pub(crate) changed: Vec<Definition>,
 }
 

@@ -3,7 +3,8 @@
 use crate::cost::Chosen;
 use crate::llvm::edit;
 use crate::llvm::function::{Definition, definitions};
-use crate::llvm::parse::{bytes_of, parse, reported_errors};
+use crate::llvm::newer::{self, Original};
+use crate::llvm::parse::{Retarget, bytes_of, parse, reported_errors};
 use crate::llvm::worker::stage;
 use crate::machine::{self, AMDGPU_TRIPLE};
 use crate::rewrite::{self, Job, Report};
@@ -48,6 +49,8 @@ pub struct Request<'a> {
 pub struct Unit<'c> {
     context: &'c Context,
     module: Module<'c>,
+    /// The text that was read, if the output is to keep its form.
+    original: Option<Original>,
     triple: String,
     request: Request<'c>,
     /// The functions that rules changed, and that have not been verified since.
@@ -69,18 +72,48 @@ fn builds_access_chains(job: &Job) -> bool {
 impl<'c> Unit<'c> {
     /// Reads text or bitcode. `name` is what messages, and the `ModuleID` line, call it.
     pub fn read(context: &'c Context, bytes: Vec<u8>, name: &str, request: Request<'c>) -> anyhow::Result<Unit<'c>> {
+        Unit::open(context, bytes, name, request, false)
+    }
+
+    /// As [`Unit::read`]. The text of a newer LLVM, and with `keeps_text` any text, changes only where rules change it.
+    pub fn open(
+        context: &'c Context,
+        bytes: Vec<u8>,
+        name: &str,
+        mut request: Request<'c>,
+        keeps_text: bool,
+    ) -> anyhow::Result<Unit<'c>> {
         stage("reading the input");
-        request.triple.map(machine::check_triple).transpose()?;
+        let translated = request.triple.and_then(newer::our_triple);
+        let is_kept = newer::is_kept(&bytes, name, keeps_text || translated.is_some())?;
+        translated.as_deref().filter(|_| is_kept).or(request.triple).map(machine::check_triple).transpose()?;
         let fallback = if request.cpu.is_some_and(|cpu| cpu.starts_with("gfx")) { AMDGPU_TRIPLE } else { "" };
-        let module =
-            parse(context, bytes, name, [request.triple.unwrap_or_default(), fallback], request.emit.is_code())?;
+        let retarget =
+            Retarget { triple: request.triple.unwrap_or_default(), fallback, own_layout: request.emit.is_code() };
+        let (module, original) = if is_kept {
+            let (module, original) = newer::read(context, bytes, name, retarget, request.emit == Emit::Llvm)?;
+            request.cpu = original.cpu(request.cpu)?;
+            (module, Some(original))
+        } else {
+            (parse(context, bytes, name, retarget, false)?, None)
+        };
         let triple = module.get_triple().as_str().to_string_lossy().into_owned();
         request.cpu.map(|cpu| machine::check_cpu(&triple, cpu)).transpose()?;
         if request.emit.is_code() {
             machine::agreement::check(&triple, request.cpu, &definitions(&module))?;
         }
         let remedy = "\nhelp: a shader needs the rules of `std.spirv`; add `-p std`";
-        Ok(Unit { context, module, triple, request, unverified: Vec::new(), is_prepared: false, remedy, chosen: None })
+        Ok(Unit {
+            context,
+            module,
+            original,
+            triple,
+            request,
+            unverified: Vec::new(),
+            is_prepared: false,
+            remedy,
+            chosen: None,
+        })
     }
 
     fn is_shader(&self) -> bool {
@@ -123,6 +156,7 @@ impl<'c> Unit<'c> {
 
     fn prepare(&mut self) -> anyhow::Result<()> {
         self.verify_changes()?;
+        self.give_up_text()?;
         stage("preparing the shader");
         self.is_prepared = true;
         spirv::prepare(edit::Module::new(&self.module), &|pipeline| self.run_pipeline(pipeline))
@@ -134,9 +168,18 @@ impl<'c> Unit<'c> {
         if let Some(chosen) = &self.chosen {
             functions.retain(|function| chosen.contains(&function.name()));
         }
-        let report = rewrite::rewrite(&self.module, functions, self.request.cpu, job)?;
+        let mut report = rewrite::rewrite(&self.module, functions, self.request.cpu, job)?;
+        if let Some(original) = &mut self.original {
+            original.changed.extend(&report.changed);
+            report.warnings = original.warnings();
+        }
         self.unverified.extend(&report.changed);
         Ok(report)
+    }
+
+    /// This must come before any edit that is not a rule's.
+    fn give_up_text(&mut self) -> anyhow::Result<()> {
+        self.original.as_mut().map_or(Ok(()), |original| original.give_up(&self.module))
     }
 
     /// A rule can build what its types allow and LLVM's verifier does not, such as an `immarg` out of range.
@@ -162,6 +205,7 @@ impl<'c> Unit<'c> {
     /// Runs a pipeline as `opt -passes=` would.
     pub fn run_passes(&mut self, pipeline: &str) -> anyhow::Result<()> {
         self.verify_changes()?;
+        self.give_up_text()?;
         stage("running LLVM's passes");
         self.run_pipeline(pipeline)
     }
@@ -201,13 +245,17 @@ impl<'c> Unit<'c> {
     /// Takes the module through bitcode, which orders uses in its own way. Its code is then what a meter counts.
     pub fn reread(&mut self) -> anyhow::Result<()> {
         let name = self.module.get_name().to_string_lossy().into_owned();
-        self.module = parse(self.context, self.bitcode()?, &name, ["", ""], true)?;
+        let retarget = Retarget { own_layout: true, ..Retarget::default() };
+        self.module = parse(self.context, self.bitcode()?, &name, retarget, false)?;
         Ok(())
     }
 
     /// The module as IR text, as it is now.
-    pub fn text(&self) -> String {
-        self.module.print_to_string().to_string_lossy().into_owned()
+    pub fn text(&self) -> anyhow::Result<String> {
+        match &self.original {
+            Some(original) => original.write(&self.module),
+            None => Ok(self.module.print_to_string().to_string_lossy().into_owned()),
+        }
     }
 
     pub fn emit(&mut self) -> anyhow::Result<Vec<u8>> {
@@ -222,6 +270,7 @@ impl<'c> Unit<'c> {
         }
         stage("writing the output");
         let file_type = match self.request.emit {
+            Emit::Llvm if self.original.is_some() => return Ok(self.text()?.into_bytes()),
             Emit::Llvm => return Ok(self.module.print_to_string().to_bytes().to_vec()),
             Emit::Bitcode => return Ok(bytes_of(&self.module.write_bitcode_to_memory())),
             Emit::Assembly => FileType::Assembly,

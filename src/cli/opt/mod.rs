@@ -55,6 +55,9 @@ pub struct Args {
     /// Generate AMDGPU code without and with the rules, and rewrite only the functions that get no dearer
     #[arg(long, conflicts_with = "limit")]
     keep_cheaper: bool,
+    /// Change the input's text only where rules change it, as is always done for a newer LLVM's
+    #[arg(long)]
+    keep_text: bool,
     /// Check a SPIR-V binary with the `spirv-val` on the path before writing it
     #[arg(long)]
     validate: bool,
@@ -114,7 +117,8 @@ impl Args {
     fn read(&self, bytes: Vec<u8>, emit: Emit) -> anyhow::Result<&mut Unit<'_>> {
         let name = self.input_name();
         let request = Request { triple: self.triple.as_deref(), cpu: self.cpu.as_deref(), emit };
-        Ok(Box::leak(Box::new(Unit::read(Box::leak(Box::new(Context::create())), bytes, &name, request)?)))
+        let context = Box::leak(Box::new(Context::create()));
+        Ok(Box::leak(Box::new(Unit::open(context, bytes, &name, request, self.keep_text)?)))
     }
 
     fn write(&self, unit: &mut Unit) -> anyhow::Result<Vec<u8>> {
@@ -135,7 +139,7 @@ impl Args {
             Ok((self.read(bytes, self.emit())?, original))
         })?;
         unit.restrict_rules_to(chosen.clone());
-        let before = self.diff.then(|| unit.text());
+        let before = self.diff.then(|| unit.text()).transpose()?;
         let report = self.timed("rewrite", || unit.rewrite(job))?;
         job.options.explain.iter().for_each(|&rule| say(&loaded.explain(&report, rule, colour())));
         coverage::record(loaded, &report)?;
@@ -143,7 +147,7 @@ impl Args {
         if self.stats {
             say(&fires(loaded, &report));
         }
-        before.map(|before| print(&difference(&before, &unit.text(), ["before", "after"]))).transpose()?;
+        before.map(|before| print(&difference(&before, &unit.text()?, ["before", "after"]))).transpose()?;
         let output = self.timed("write", || self.write(unit))?;
         if let Some(original) = original.filter(|_| report.family == Some(Target::Amdgpu)) {
             say(&self.compare_kernels(original, job, chosen, &output)?);

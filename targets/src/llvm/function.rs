@@ -10,7 +10,7 @@ use patc_dsl::scalar::Format;
 use std::fmt;
 
 /// A function with a body.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Definition(pub(super) Handle);
 
 pub fn definitions(module: &Module) -> Vec<Definition> {

@@ -8,6 +8,7 @@
 pub mod edit;
 pub mod function;
 pub mod mirror;
+pub mod newer;
 pub mod parse;
 pub mod replay;
 mod shim;
@@ -18,6 +19,12 @@ use inkwell::llvm_sys::core::LLVMDisposeMessage;
 use inkwell::llvm_sys::prelude::LLVMValueRef;
 use std::ffi::{CStr, c_char};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+
+/// The major version of the LLVM that patc is built with.
+pub const VERSION: u32 = match u32::from_str_radix(include_str!("../../llvm-version").trim_ascii(), 10) {
+    Ok(version) => version,
+    Err(_) => panic!("the file llvm-version must hold a number"),
+};
 
 /// A value of a module that outlives it. Only this module's code can make one.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -62,14 +69,17 @@ unsafe fn lent_text(data: *const c_char, length: usize) -> Option<String> {
         .then(|| String::from_utf8_lossy(unsafe { std::slice::from_raw_parts(data.cast(), length) }).into_owned())
 }
 
-/// The number of an AMDGPU CPU that also has a name, as gfx803 for `fiji`. Any other text is given back.
-pub fn canonical_gpu(cpu: &str) -> String {
+/// The number of an AMDGPU CPU that LLVM knows, as gfx803 for itself and for `fiji`.
+fn known_gpu(cpu: &str) -> Option<&'static str> {
     // SAFETY: it reads only the text, and gives a static one.
-    let canonical = unsafe {
-        let name = shim::patc_canonical_gpu(shim::Text::new(cpu));
-        lent_text(name.data.cast(), name.size)
-    };
-    canonical.filter(|name| !name.is_empty()).unwrap_or_else(|| cpu.to_owned())
+    let name = unsafe { shim::patc_canonical_gpu(shim::Text::new(cpu)) };
+    // SAFETY: one that is not empty is that many bytes of ASCII.
+    (name.size > 0).then(|| unsafe { str::from_utf8_unchecked(std::slice::from_raw_parts(name.data, name.size)) })
+}
+
+/// As [`known_gpu`], but any other text is given back.
+pub fn canonical_gpu(cpu: &str) -> String {
+    known_gpu(cpu).unwrap_or(cpu).to_owned()
 }
 
 /// What LLVM knows of a triple's CPUs.

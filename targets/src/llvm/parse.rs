@@ -35,22 +35,33 @@ pub fn reported_errors() -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Parses and verifies text or bitcode. The first of `triples` replaces the module's own, and the second stands in
-/// if there is still none; either may be empty. `own_layout` replaces the module's layout with its triple's.
+/// What replaces a module's own target. An empty triple is none.
+#[derive(Clone, Copy, Default)]
+pub struct Retarget<'a> {
+    pub triple: &'a str,
+    /// The triple of a module that has none.
+    pub fallback: &'a str,
+    /// Whether the layout becomes the triple's.
+    pub own_layout: bool,
+}
+
+/// Parses and verifies text or bitcode. Debug info that does not verify is dropped, unless `keeps_debug_info`.
 pub fn parse<'c>(
     context: &'c Context,
     mut bytes: Vec<u8>,
     name: &str,
-    triples: [&str; 2],
-    own_layout: bool,
+    Retarget { triple, fallback, own_layout }: Retarget,
+    keeps_debug_info: bool,
 ) -> anyhow::Result<Module<'c>> {
     bytes.push(0);
-    let (bytes, [triple, fallback]) = (Text::new(&bytes[..bytes.len() - 1]), triples.map(Text::new));
+    let (bytes, [name, triple, fallback]) =
+        (Text::new(&bytes[..bytes.len() - 1]), [name, triple, fallback].map(Text::new));
     let mut error = std::ptr::null_mut();
     // SAFETY: the context is live and the bytes end in a NUL. The module keeps no pointer to them, and is ours.
     unsafe {
         LLVMContextSetDiagnosticHandler(context.raw(), Some(on_diagnostic), std::ptr::null_mut());
-        let module = shim::patc_parse(context.raw(), bytes, Text::new(name), triple, fallback, own_layout, &mut error);
+        let module =
+            shim::patc_parse(context.raw(), bytes, name, triple, fallback, own_layout, keeps_debug_info, &mut error);
         take_message(error).map_or_else(|| Ok(Module::new(module)), |error| Err(anyhow::Error::msg(error)))
     }
 }

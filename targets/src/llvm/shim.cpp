@@ -3,8 +3,11 @@
 #include "hidden_metadata.h"
 #include "llvm-c/Core.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/AsmParser/LLLexer.h"
+#include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/AutoUpgrade.h"
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/Constants.h"
@@ -69,6 +72,11 @@ void disconnect(Instruction *instruction) {
   instruction->dropAllReferences();
 }
 
+void drop_debug_info_if_unfit(Module &module, bool is_broken) {
+  if (is_broken || getDebugMetadataVersionFromModule(module) != DEBUG_METADATA_VERSION)
+    StripDebugInfo(module);
+}
+
 } // namespace
 
 extern "C" {
@@ -82,7 +90,7 @@ void patc_initialise() {
 }
 
 Module *patc_parse(LLVMContext *context, Text bytes, Text name, Text triple, Text fallback, bool own_layout,
-                   char **error) {
+                   bool keeps_debug_info, char **error) {
   // Otherwise the parser verifies a module with debug info itself, and aborts if it is invalid.
   static bool configured = !cl::getRegisteredOptions()["disable-auto-upgrade-debug-info"]->addOccurrence(0, "", "true");
   (void)configured;
@@ -107,13 +115,62 @@ Module *patc_parse(LLVMContext *context, Text bytes, Text name, Text triple, Tex
   if (!module) {
     fault.print(nullptr, out, false, false);
   } else if (out << StringRef(name) << " is not valid IR: "; !verifyModule(*module, &out, &bad_debug_info)) {
-    if (bad_debug_info || getDebugMetadataVersionFromModule(*module) != DEBUG_METADATA_VERSION)
-      StripDebugInfo(*module);
+    if (!keeps_debug_info)
+      drop_debug_info_if_unfit(*module, bad_debug_info);
     module->removeDebugIntrinsicDeclarations();
     return module.release();
   }
   *error = message(text);
   return nullptr;
+}
+
+void patc_drop_broken_debug_info(Module *module) {
+  bool is_broken = false;
+  verifyModule(*module, nullptr, &is_broken);
+  drop_debug_info_if_unfit(*module, is_broken);
+}
+
+char *patc_bitcode_producer(Text bytes) {
+  StringRef all = bytes;
+  if (all.size() < 4 || !isBitcode(all.bytes_begin(), all.bytes_end()))
+    return nullptr;
+  return message(expectedToOptional(getBitcodeProducerString(MemoryBufferRef(all, ""))).value_or(""));
+}
+
+bool patc_is_keyword(Text word) {
+  std::string text = StringRef(word).str();
+  SourceMgr sources;
+  sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(text), SMLoc());
+  SMDiagnostic fault;
+  LLVMContext context;
+  LLLexer lexer(text, sources, fault, context);
+  return lexer.Lex() != lltok::Error && lexer.Lex() == lltok::Eof;
+}
+
+bool patc_keeps_intrinsic(Text declaration, Text name) {
+  SMDiagnostic fault;
+  LLVMContext context;
+  std::unique_ptr<Module> module = parseAssemblyString(StringRef(declaration).str(), fault, context);
+  Function *function = module ? module->getFunction(name) : nullptr;
+  SmallVector<Type *> overloads;
+  return function && Intrinsic::getIntrinsicSignature(function, overloads);
+}
+
+bool patc_float_bits(Text type, Text number, uint64_t *words, bool *is_exact) {
+  APFloat value(*StringSwitch<const fltSemantics *>(type)
+                     .Case("half", &APFloat::IEEEhalf())
+                     .Case("bfloat", &APFloat::BFloat())
+                     .Case("float", &APFloat::IEEEsingle())
+                     .Case("double", &APFloat::IEEEdouble())
+                     .Case("x86_fp80", &APFloat::x87DoubleExtended())
+                     .Case("fp128", &APFloat::IEEEquad())
+                     .Default(&APFloat::PPCDoubleDouble()));
+  auto status = expectedToOptional(value.convertFromString(number, APFloat::rmNearestTiesToEven));
+  if (!status || *status & APFloat::opOverflow || (*status & APFloat::opUnderflow && value.isZero()))
+    return false;
+  split(value.bitcastToAPInt(), words);
+  *is_exact = *status == APFloat::opOK;
+  return true;
 }
 
 char *patc_verify_function(Function *function) {

@@ -30,8 +30,18 @@ unsafe extern "C" {
         triple: Text,
         fallback: Text,
         own_layout: bool,
+        keeps_debug_info: bool,
         error: &mut *mut c_char,
     ) -> LLVMModuleRef;
+    pub fn patc_drop_broken_debug_info(module: LLVMModuleRef);
+    /// Null unless the bytes are bitcode; then a message, which is empty if the bitcode does not say.
+    pub fn patc_bitcode_producer(bytes: Text) -> *mut c_char;
+    /// Whether LLVM's lexer takes the whole word as one token.
+    pub fn patc_is_keyword(word: Text) -> bool;
+    /// Whether, once parsed, the declaration is that of an intrinsic with this name and a signature that it may have.
+    pub fn patc_keeps_intrinsic(declaration: Text, name: Text) -> bool;
+    /// Rounds a number to the float type with this name. False if it is none, overflows, or underflows to zero.
+    pub fn patc_float_bits(ty: Text, number: Text, words: &mut [u64; 2], is_exact: &mut bool) -> bool;
     /// Null, or a message on what is wrong. It edits the function and puts it back, so nothing else may read it.
     pub fn patc_verify_function(function: LLVMValueRef) -> *mut c_char;
     /// Words: `=NAME` for each CPU of the triple, then `+NAME` or `-NAME` for each feature. Null for an unknown triple.

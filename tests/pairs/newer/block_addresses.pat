@@ -1,0 +1,1 @@
+rule same { mul(x, 1) => x }

@@ -1,0 +1,1 @@
+rule shift { mul(x, 8) => shl(x, 3) }
