@@ -1,4 +1,4 @@
-//! The `.pat` language: text in, typed rules out. This crate knows neither the arena nor libLLVM.
+//! The `.pat` language: text to typed rules, and back. This crate knows neither the arena nor libLLVM.
 //!
 //! The stages are [`parse`], [`load`] (follow `use`), `resolve` (names) and `check` (kinds, types, effects).
 
@@ -13,6 +13,7 @@ pub mod modifiers;
 pub mod ops;
 pub mod params;
 pub mod parse;
+pub mod print;
 mod resolve;
 pub mod rules;
 pub mod scalar;

@@ -42,6 +42,15 @@ impl Flags {
         let named = <Flags as bitflags::Flags>::FLAGS.iter().filter(|flag| self.contains(*flag.value()));
         named.map(|flag| flag.name().to_ascii_lowercase()).collect()
     }
+
+    /// The fewest words that spell these flags.
+    pub fn spelling(self) -> Vec<String> {
+        let is_implied = |word: &String| {
+            let flag = Flags::from_word(word).unwrap_or_default();
+            [Flags::FAST, Flags::INBOUNDS].iter().any(|&set| self.contains(set) && set.contains(flag) && set != flag)
+        };
+        self.words().into_iter().filter(|word| !is_implied(word)).collect()
+    }
 }
 
 /// Which list of predicates an operation chooses from.

@@ -17,6 +17,7 @@ use crate::syntax::{self, Definition, File, ItemKind, Name, Term};
 use items::{Items, Namespace};
 use names::{Names, Role};
 use pattern::Position;
+pub use pattern::RootNames;
 use rustc_hash::FxHashMap;
 
 pub fn resolve(sources: &Sources, files: &[File], diagnostics: &mut Diagnostics) -> Program {

@@ -3,7 +3,6 @@
 use super::{Function, Place, Types, Value};
 use crate::semantics::{Bits, Concrete, as_double, sign_extend};
 use crate::target::Annotations;
-use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::Op;
 
 /// The most operands, and the most levels of unnamed instructions, that are spelt out.
@@ -58,8 +57,7 @@ impl Printer<'_> {
 
     fn spell(&self, value: Value, levels: usize) -> String {
         let node = &self.function[value];
-        let mut words = if node.flags.contains(Flags::FAST) { vec!["fast".to_owned()] } else { node.flags.words() };
-        words.retain(|word| word != "nusw" || !node.flags.contains(Flags::INBOUNDS));
+        let mut words = node.flags.spelling();
         words.extend(node.predicate.map(|predicate| predicate.word().to_owned()));
         words.extend(node.held.map(|ty| self.types.describe(ty)));
         let modifiers = if words.is_empty() { String::new() } else { format!("[{}]", words.join(", ")) };
