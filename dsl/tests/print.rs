@@ -38,7 +38,7 @@ fn compile(text: &str) -> Analysis {
 /// What a rule and its defs say, part by part, without the names.
 fn skeleton(program: &Program, rule: &Rule) -> Vec<String> {
     let variant = |debug: String| debug.split(['(', ' ']).next().unwrap().to_owned();
-    let mut parts = vec![format!("{:?} {:?} {:?} {}", rule.doc, rule.target, rule.trusted, rule.arm.clauses.len())];
+    let mut parts = vec![format!("{:?}", (&rule.doc, rule.target, rule.phase, &rule.trusted, rule.arm.clauses.len()))];
     program.walk(rule, &mut |part| {
         parts.push(match part {
             Part::Pattern(pattern) => match &pattern.kind {

@@ -185,11 +185,7 @@ impl Work<'_> {
         cpus: &Cpus,
     ) -> Option<Outcome> {
         let (function, types, handles) = mirror.load(definition);
-        let target: &dyn Target = match machine::family(&self.triple) {
-            Some(rules::Target::Amdgpu) => &Amdgpu::new(definition, cpus),
-            Some(rules::Target::Spirv) => &Spirv,
-            None => &Unknown,
-        };
+        let target = &*target_of(&self.triple, definition, cpus);
         let annotations =
             FunctionAnnotations { definition, handles, names: OnceCell::new(), assumed: self.job.assumed };
         let mut ir = Analysed::new(function, types, target, &annotations);
@@ -212,6 +208,29 @@ impl Work<'_> {
                 Some(Outcome::Faulty(faults.into_iter().filter_map(describe).take(Site::MOST).collect()))
             }
         }
+    }
+}
+
+/// Shows `visit` each function that rules may change, with what is known of it.
+pub(crate) fn inspect(
+    module: &Module,
+    triple: &str,
+    cpu: Option<&str>,
+    visit: &mut dyn FnMut(Definition, &mut Analysed),
+) {
+    let (mut mirror, cpus) = (None, Cpus::new(triple, cpu));
+    for definition in crate::definitions(module).into_iter().filter(|&function| barrier(function).is_none()) {
+        let (function, types, handles) = mirror.get_or_insert_with(|| Mirror::new(definition)).load(definition);
+        let annotations = FunctionAnnotations { definition, handles, names: OnceCell::new(), assumed: &[] };
+        visit(definition, &mut Analysed::new(function, types, &*target_of(triple, definition, &cpus), &annotations));
+    }
+}
+
+fn target_of<'a>(triple: &str, definition: Definition, cpus: &'a Cpus) -> Box<dyn Target + 'a> {
+    match machine::family(triple) {
+        Some(rules::Target::Amdgpu) => Box::new(Amdgpu::new(definition, cpus)),
+        Some(rules::Target::Spirv) => Box::new(Spirv),
+        None => Box::new(Unknown),
     }
 }
 

@@ -17,6 +17,7 @@ use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::{FileType, TargetMachine};
 use patc_dsl::builtins::Builtin;
 use patc_dsl::rules::Target;
+use patc_engine::analysis::Analysed;
 use patc_engine::rewrite::{Event, Options};
 
 /// A form of output.
@@ -248,6 +249,11 @@ impl<'c> Unit<'c> {
         let retarget = Retarget { own_layout: true, ..Retarget::default() };
         self.module = parse(self.context, self.bitcode()?, &name, retarget, false)?;
         Ok(())
+    }
+
+    /// Shows `visit` each function that rules may change, in the arena. Nothing that it does there reaches the module.
+    pub fn inspect(&self, visit: &mut dyn FnMut(Definition, &mut Analysed)) {
+        rewrite::inspect(&self.module, &self.triple, self.request.cpu, visit);
     }
 
     /// The module as IR text, as it is now.

@@ -19,6 +19,7 @@ impl Printer<'_> {
             ExprKind::List(lanes) => Printed::atom(format!("[{}]", self.exprs(lanes).join(", "))),
             ExprKind::Build(build) => self.build(build),
             ExprKind::Builtin(builtin, arguments) => Printed::call(builtin.info().name, &[], &self.exprs(arguments)),
+            ExprKind::Def(def, _) if self.defs[*def as usize].is_param => Printed::atom(&self.def_names[*def as usize]),
             ExprKind::Def(def, arguments) => Printed::call(&self.def_names[*def as usize], &[], &self.exprs(arguments)),
             ExprKind::Not(inner) => self.prefix('!', inner),
             ExprKind::And(pair) => self.infix(Infix::And, pair),

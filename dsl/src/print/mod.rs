@@ -23,7 +23,7 @@ pub fn slot_names(slots: &[Span], sources: &Sources) -> Vec<String> {
 
 /// A rule by itself, with a name for each slot. It calls defs by their own names.
 pub fn rule(rule: &Rule, names: &[String], defs: &[Def]) -> String {
-    formatted(Printer::new(names, &own_names(defs)).rule(rule))
+    formatted(Printer::new(names, defs, &own_names(defs)).rule(rule))
 }
 
 /// A rule and the defs that it can call, as a file that uses no other.
@@ -44,15 +44,15 @@ pub fn standalone(rule: &Rule, program: &Program, sources: &Sources) -> String {
     let mut text = String::new();
     for &index in &called {
         let def = &program.defs[index];
-        text += &Printer::new(&slot_names(&def.slots, sources), &def_names).def(def, &def_names[index]);
+        text += &Printer::new(&slot_names(&def.slots, sources), &program.defs, &def_names).def(def, &def_names[index]);
     }
-    formatted(text + &Printer::new(&slot_names(&rule.slots, sources), &def_names).rule(rule))
+    formatted(text + &Printer::new(&slot_names(&rule.slots, sources), &program.defs, &def_names).rule(rule))
 }
 
 /// One expression, on one line.
 pub fn expr(expr: &Expr, names: &[String], defs: &[Def]) -> String {
     let def_names = own_names(defs);
-    let mut printer = Printer::new(names, &def_names);
+    let mut printer = Printer::new(names, defs, &def_names);
     Part::Expr(expr).walk(&mut |part| printer.note_reads(part));
     printer.expr(expr).text
 }
@@ -140,6 +140,7 @@ fn literal(literal: &Literal) -> Printed {
 /// Prints one rule or def.
 struct Printer<'a> {
     names: &'a [String],
+    defs: &'a [Def],
     def_names: &'a [String],
     /// The name of the rule or def.
     item: String,
@@ -153,9 +154,9 @@ struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    fn new(names: &'a [String], def_names: &'a [String]) -> Self {
+    fn new(names: &'a [String], defs: &'a [Def], def_names: &'a [String]) -> Self {
         let (item, read, labels, root, helpers) = Default::default();
-        Printer { names, def_names, item, read, labels, root, helpers }
+        Printer { names, defs, def_names, item, read, labels, root, helpers }
     }
 
     fn name(&self, slot: Slot) -> &'a str {
@@ -186,9 +187,10 @@ impl<'a> Printer<'a> {
         rule.arm.walk(&mut |part| self.note_reads(part));
         let doc: String = rule.doc.lines().map(|line| format!("/// {line}\n")).collect();
         let target = rule.target.map_or(String::new(), |target| format!(" for {}", target.name()));
+        let phase = rule.phase.map_or(String::new(), |phase| format!(" phase {}", phase.name()));
         let trusted = rule.trusted.as_ref().map_or(String::new(), |reason| format!(" trusted \"{reason}\""));
         let arm = self.arm(&rule.arm);
-        format!("{}\n{doc}rule {}{target}{trusted} {{ {arm} }}\n", self.helpers.concat(), rule.name)
+        format!("{}\n{doc}rule {}{target}{phase}{trusted} {{ {arm} }}\n", self.helpers.concat(), rule.name)
     }
 
     fn def(mut self, def: &Def, name: &str) -> String {
@@ -196,6 +198,9 @@ impl<'a> Printer<'a> {
         name.clone_into(&mut self.item);
         Part::Expr(body).walk(&mut |part| self.note_reads(part));
         let body = self.expr(body).text;
+        if def.is_param {
+            return format!("param {name} = {body}\n");
+        }
         format!("{}def {name}({}) = {body}\n", self.helpers.concat(), self.names[..def.parameters].join(", "))
     }
 

@@ -7,7 +7,7 @@ mod variation;
 mod waves;
 
 pub(crate) use cpu::Cpus;
-pub use model::Model;
+pub use model::{Model, certain_word};
 
 use crate::llvm::function::Definition;
 use cpu::Cpu;

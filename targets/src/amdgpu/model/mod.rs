@@ -3,6 +3,9 @@
 mod arithmetic;
 mod buffer;
 mod wave;
+mod words;
+
+pub use words::certain_word;
 
 use patc_dsl::ops::Op;
 use patc_engine::semantics::{Bits, Lane};
