@@ -23,7 +23,7 @@ def write_member(x, T, p, a, k) = store[align(member_alignment(T, p, a, k))](x, 
 
 /// A struct or an array is loaded member by member.
 rule load_members for spirv
-    trusted "the members' bytes are the aggregate's; the prover does not load or store aggregates"
+    trusted "the members' bytes are the aggregate's; the prover does not load or store aggregates; tested by `aggregate-choice.ll`"
 {
     whole @ load(p): T
     if members(T) > 0
@@ -32,7 +32,7 @@ rule load_members for spirv
 
 /// A struct or an array is stored member by member.
 rule store_members for spirv
-    trusted "the members' bytes are the aggregate's; the prover does not load or store aggregates"
+    trusted "the members' bytes are the aggregate's; the prover does not load or store aggregates; tested by `aggregate-choice.ll`"
 {
     whole @ store(x, p)
     if members(x) > 0
@@ -40,7 +40,9 @@ rule store_members for spirv
 }
 
 /// An empty struct or array has no bytes to access.
-rule access_nothing for spirv trusted "no byte is accessed; the prover does not count members" {
+rule access_nothing for spirv
+    trusted "no byte is accessed; the prover does not count members; tested by `no-bytes.ll`"
+{
     whole @ (load(_): T | store(_: T, _))
     if members(T) == 0 && size_of(T) == 0
     => if whole is load(_) then poison else erase
@@ -71,14 +73,18 @@ def fill_one(T, p, source, k) =
 
 /// A copy or a fill of up to 256 bytes writes each scalar of its destination. All reads come before any write,
 /// so the two ends may overlap.
-rule copy_scalars for spirv trusted "the same bytes are written; the prover does not walk declared types" {
+rule copy_scalars for spirv
+    trusted "the same bytes are written; the prover does not walk declared types; tested by `overlapping-move.ll`"
+{
     llvm.{memcpy, memcpy.inline, memmove}(p @ address(base, offset), source, const n, false)
     if unsigned(n) <= 256 && members_at(base, offset) <= 1
     => if n == 0 then erase else fill(p, base, offset, source, 0, unsigned(n))
 }
 
 /// As `copy_scalars`, with one byte for a source.
-rule set_scalars for spirv trusted "the same bytes are written; the prover does not walk declared types" {
+rule set_scalars for spirv
+    trusted "the same bytes are written; the prover does not walk declared types; tested by `memset-array.ll`"
+{
     llvm.{memset, memset.inline}(p @ address(base, offset), byte, const n, false)
     if unsigned(n) <= 256 && members_at(base, offset) <= 1
     => if n == 0 then erase else fill(p, base, offset, byte, 0, unsigned(n))

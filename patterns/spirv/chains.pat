@@ -7,14 +7,18 @@ use std.prelude
 use std.spirv.common
 
 /// An access to a member of the type accessed goes through the chain that names it.
-rule structure_access for spirv trusted "the chain has the same address; the prover does not walk declared types" {
+rule structure_access for spirv
+    trusted "the chain has the same address; the prover does not walk declared types; tested by `constant-byte-offset.ll`"
+{
     root @ access(p @ address(base, offset), T)
     if !is_access_chain(p, T)
     => root with { p: access_chain(base, type_path(base, offset, T)) }
 }
 
 /// An access's alignment says what the analyses cannot: that the low bits of its offset are zero.
-rule align_offset for spirv trusted "a misaligned access is undefined; the prover does not walk declared types" {
+rule align_offset for spirv
+    trusted "a misaligned access is undefined; the prover does not walk declared types; tested by `wrapping-offset.ll`"
+{
     root @ access(p @ address(base, offset), T)
     let useful = max(4, size_of(element_type(declared_type(base))))
     let unit =
@@ -27,7 +31,7 @@ rule align_offset for spirv trusted "a misaligned access is undefined; the prove
 /// A struct's members cannot be indexed at run time. An offset that may lie in several becomes a `select` among them,
 /// on which the back end branches.
 rule choose_member for spirv
-    trusted "the chosen pointer has the same address; the prover does not walk declared types"
+    trusted "the chosen pointer has the same address; the prover does not walk declared types; tested by `subscript-overflow.ll`"
 {
     root @ (access(p, _) | llvm.{memcpy, memcpy.inline, memmove}(p, ..) | llvm.{memset, memset.inline}(p, ..))
     if !(p is select(..)) && p is address(base, offset) && members_at(base, offset) > 1
@@ -40,7 +44,9 @@ rule choose_member for spirv
 def is_placed_here(base) = size_of(declared_type(base)) > 0
 
 /// Two pointers into one variable compare as their offsets do.
-rule compare_offsets for spirv trusted "no shader can see an address, so any is as good; the prover tries them all" {
+rule compare_offsets for spirv
+    trusted "no shader can see an address, so any is as good; the prover tries them all; tested by `pointer-loop.ll`"
+{
     icmp[p](address(base, a), address(base, b))
     if is_placed_here(base)
     => if p == ult then icmp[slt](a, b)
@@ -51,7 +57,9 @@ rule compare_offsets for spirv trusted "no shader can see an address, so any is 
 }
 
 /// Two pointers into one variable differ as their offsets do.
-rule subtract_offsets for spirv trusted "no shader can see an address, so any is as good; the prover tries them all" {
+rule subtract_offsets for spirv
+    trusted "no shader can see an address, so any is as good; the prover tries them all; tested by `loop-over-choice.ll`"
+{
     sub({ptrtoint, ptrtoaddr}(address(base, a)), {ptrtoint, ptrtoaddr}(address(base, b))): T
     if is_placed_here(base)
     => if width(T) > width(a) then sext(sub(a, b)) else resize(sub(a, b), T)
@@ -65,7 +73,9 @@ rule compare_choice for spirv {
 }
 
 /// Pointers into different variables differ, and none is null. Two buffers may be the same memory.
-rule compare_variables for spirv trusted "no shader can see an address, so any is as good; the prover tries them all" {
+rule compare_variables for spirv
+    trusted "no shader can see an address, so any is as good; the prover tries them all; tested by `swapped-buffers.ll`"
+{
     icmp[p](address(a, _), other)
     if is_placed_here(a) && (p == eq || p == ne)
     if other is null || other is address(b @ (global() | alloca(_)), _) && !(a == b)

@@ -30,3 +30,8 @@ def alignment_after(a, k) = if k % a == 0 then a else alignment_after(a / 2, k)
 /// The `T` that lies `k` bytes after `p`, whose alignment is `a`.
 def read(T, p, a, k) = load[align(alignment_after(a, k))](after(p, k)): T
 def write(x, p, a, k) = store[align(alignment_after(a, k))](x, after(p, k))
+
+/// Bits 32 and up of an integer of at most 64.
+def high_word(x) = trunc(lshr(x, 32)): i32
+/// Whether it is a vector of one lane or of more than four, which Vulkan lacks.
+def is_odd_vector(x) = type_of(x) is vector(N, _) && (N == 1 || N > 4)

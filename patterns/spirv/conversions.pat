@@ -21,14 +21,18 @@ def stored(x) = resize(bitcast(x): int(width(x) * lanes(x)), bits(x))
 def loaded(x, T) = bitcast(resize(x, int(width(T) * lanes(T)))): T
 
 /// An access that begins outside its variable is undefined, so it is in code that never runs.
-rule access_outside for spirv trusted "the access is undefined; the prover does not walk declared types" {
+rule access_outside for spirv
+    trusted "the access is undefined; the prover does not walk declared types; tested by `no-bytes.ll`"
+{
     root @ (load(p @ address(base, offset)): T | store(_: T, p @ address(base, offset)))
     if members(T) == 0 && members_at(base, offset) == 0
     => if root is load(_) then loaded(0: bits(T), T) else erase
 }
 
 /// A load from within one scalar loads the scalar, and shifts the rest away.
-rule load_from_scalar for spirv trusted "the same bytes are read; the prover does not walk declared types" {
+rule load_from_scalar for spirv
+    trusted "the same bytes are read; the prover does not walk declared types; tested by `narrow-access.ll`"
+{
     load(p @ address(base, offset)): T
     if is_misfit(p, base, offset, T) && fits(base, offset, T)
     let S = scalar_at(base, offset)
@@ -38,7 +42,9 @@ rule load_from_scalar for spirv trusted "the same bytes are read; the prover doe
 }
 
 /// A store to the whole of a scalar of another type converts the value.
-rule store_to_scalar for spirv trusted "the same bytes are written; the prover does not walk declared types" {
+rule store_to_scalar for spirv
+    trusted "the same bytes are written; the prover does not walk declared types; tested by `buffer-layouts.ll`"
+{
     store(x: T, p @ address(base, offset))
     if is_misfit(p, base, offset, T) && fits(base, offset, T)
     let S = scalar_at(base, offset)
@@ -49,7 +55,7 @@ rule store_to_scalar for spirv trusted "the same bytes are written; the prover d
 
 /// A store to part of a scalar reads the rest of it and writes that back, which only a private variable allows.
 rule store_into_scalar for spirv
-    trusted "no other invocation sees the variable; the prover does not walk declared types"
+    trusted "no other invocation sees the variable; the prover does not walk declared types; tested by `narrow-access.ll`"
 {
     store(x: T, p @ address(base, offset))
     if is_private(base) && is_misfit(p, base, offset, T) && fits(base, offset, T)
@@ -101,7 +107,9 @@ def write_lanes(x, p, a, k) =
 def first_piece(T) = 1 << log2(store_size(T) - 1)
 
 /// A load across scalars is split: a vector into lanes as wide as the scalars, and anything else in two.
-rule split_load for spirv trusted "the same bytes are read; the prover does not walk declared types" {
+rule split_load for spirv
+    trusted "the same bytes are read; the prover does not walk declared types; tested by `odd-widths.ll`"
+{
     root @ load(p @ address(base, offset)): T
     if is_misfit(p, base, offset, T) && !fits(base, offset, T) && !(T is ptr(_))
     let a = alignment(root)
@@ -116,7 +124,9 @@ def read_halves(T, p, a, k) =
     )
 
 /// A store across scalars is split as a load is.
-rule split_store for spirv trusted "the same bytes are written; the prover does not walk declared types" {
+rule split_store for spirv
+    trusted "the same bytes are written; the prover does not walk declared types; tested by `odd-widths.ll`"
+{
     root @ store(x: T, p @ address(base, offset))
     if is_misfit(p, base, offset, T) && !fits(base, offset, T) && !(T is ptr(_))
     let a = alignment(root)
