@@ -8,7 +8,10 @@ use crate::llvm::parse::{Retarget, bytes_of, parse, reported_errors};
 use crate::llvm::worker::stage;
 use crate::machine::{self, AMDGPU_TRIPLE};
 use crate::rewrite::{self, Job, Report};
-use crate::spirv::{self, binary::Binary};
+use crate::spirv::{
+    self,
+    binary::{Binary, Omitted},
+};
 use anyhow::{anyhow, bail};
 use inkwell::OptimizationLevel;
 use inkwell::context::Context;
@@ -56,8 +59,8 @@ pub struct Unit<'c> {
     request: Request<'c>,
     /// The functions that rules changed, and that have not been verified since.
     unverified: Vec<Definition>,
-    /// Whether the SPIR-V back end has prepared the module, and has yet to finish it.
-    is_prepared: bool,
+    /// From when the SPIR-V back end has prepared the module, until it finishes it.
+    shader: Option<spirv::Shader>,
     /// What to add if that fails for want of the rules that make access chains.
     remedy: &'static str,
     /// The functions that rules may change.
@@ -111,7 +114,7 @@ impl<'c> Unit<'c> {
             triple,
             request,
             unverified: Vec::new(),
-            is_prepared: false,
+            shader: None,
             remedy,
             chosen: None,
         })
@@ -129,21 +132,25 @@ impl<'c> Unit<'c> {
         if !self.is_shader() || !builds_access_chains(job) {
             return self.apply_rules(job);
         }
-        self.prepare()?;
+        let mut shader = self.prepare()?;
         self.remedy =
             job.options.limit.map_or("", |_| "\nhelp: `--limit` may have stopped the rules that a shader needs");
+        let report = spirv::with_narrow_offsets(edit::Module::new(&self.module), || self.legalise(job, &mut shader));
         // With a limit, IR is wanted as the rules left it, legal or not.
-        self.is_prepared = job.options.limit.is_none() || self.request.emit.is_code();
-        spirv::with_narrow_offsets(edit::Module::new(&self.module), || self.legalise(job))
+        self.shader = (job.options.limit.is_none() || self.request.emit.is_code()).then_some(shader);
+        report
     }
 
     /// Alternates the rules with the SPIR-V back end's steps, until neither has more to do.
-    fn legalise(&mut self, job: &Job) -> anyhow::Result<Report> {
+    fn legalise(&mut self, job: &Job, shader: &mut spirv::Shader) -> anyhow::Result<Report> {
         let mut report = self.apply_rules(job)?;
         let fired = |report: &Report| report.fires.iter().sum::<u64>();
         for _ in 0..spirv::MOST_ROUNDS {
             self.verify_changes()?;
-            if !report.faults.is_empty() || !spirv::advance(edit::Module::new(&self.module)) {
+            if !report.faults.is_empty()
+                || job.options.limit == Some(fired(&report))
+                || !spirv::advance(edit::Module::new(&self.module), shader)?
+            {
                 break;
             }
             let options =
@@ -155,11 +162,10 @@ impl<'c> Unit<'c> {
         Ok(report)
     }
 
-    fn prepare(&mut self) -> anyhow::Result<()> {
+    fn prepare(&mut self) -> anyhow::Result<spirv::Shader> {
         self.verify_changes()?;
         self.give_up_text()?;
         stage("preparing the shader");
-        self.is_prepared = true;
         spirv::prepare(edit::Module::new(&self.module), &|pipeline| self.run_pipeline(pipeline))
     }
 
@@ -266,13 +272,15 @@ impl<'c> Unit<'c> {
 
     pub fn emit(&mut self) -> anyhow::Result<Vec<u8>> {
         self.verify_changes()?;
-        if self.is_shader() && self.request.emit.is_code() && !self.is_prepared {
-            self.prepare()?;
+        if self.is_shader() && self.request.emit.is_code() && self.shader.is_none() {
+            self.shader = Some(self.prepare()?);
         }
-        if std::mem::take(&mut self.is_prepared) {
+        let mut omitted = Omitted::default();
+        if let Some(shader) = self.shader.take() {
             stage("finishing the shader");
-            let finished = spirv::finish(edit::Module::new(&self.module), &|pipeline| self.run_pipeline(pipeline));
-            finished.map_err(|error| anyhow!("{error:#}{}", self.remedy))?;
+            let finished =
+                spirv::finish(edit::Module::new(&self.module), shader, &|pipeline| self.run_pipeline(pipeline));
+            omitted = finished.map_err(|error| anyhow!("{error:#}{}", self.remedy))?;
         }
         stage("writing the output");
         let file_type = match self.request.emit {
@@ -286,7 +294,7 @@ impl<'c> Unit<'c> {
         if !self.is_shader() {
             return self.generate(file_type);
         }
-        let binary = Binary::new(&self.generate(FileType::Object)?)?;
+        let binary = Binary::new(&self.generate(FileType::Object)?, &omitted)?;
         Ok(if file_type == FileType::Object { binary.bytes() } else { binary.text().into_bytes() })
     }
 

@@ -41,7 +41,7 @@ pub struct Retarget<'a> {
     pub triple: &'a str,
     /// The triple of a module that has none.
     pub fallback: &'a str,
-    /// Whether the layout becomes the triple's.
+    /// Whether the layout becomes the triple's, as it always does for SPIR-V. It is an error if that moves anything in memory.
     pub own_layout: bool,
 }
 

@@ -64,6 +64,46 @@ SmallVector<unsigned> indices(ArrayRef<Value *> constants) {
   return numbers;
 }
 
+bool is_laid_out_alike(Type *type, const DataLayout &a, const DataLayout &b) {
+  if (type->isSized() && !type->isTargetExtTy() && a.getTypeAllocSize(type) != b.getTypeAllocSize(type))
+    return false;
+  if (auto *record = dyn_cast<StructType>(type); record && record->isSized())
+    if (a.getStructLayout(record)->getMemberOffsets() != b.getStructLayout(record)->getMemberOffsets())
+      return false;
+  return all_of(type->subtypes(), [&](Type *part) { return is_laid_out_alike(part, a, b); });
+}
+
+/// Gives a module the data layout of its triple, which is all that a code generator knows; or says why it cannot.
+std::string adopt_own_layout(Module &module) {
+  const Triple &triple = module.getTargetTriple();
+  if (triple.getArch() == Triple::UnknownArch)
+    return "";
+  DataLayout written = module.getDataLayout(), own(triple.computeDataLayout());
+  if (written == own)
+    return "";
+  SetVector<Type *> in_memory;
+  for (GlobalVariable &global : module.globals())
+    in_memory.insert(global.getValueType());
+  for (Function &function : module)
+    for (Instruction &instruction : instructions(function))
+      if (auto *slot = dyn_cast<AllocaInst>(&instruction))
+        in_memory.insert(slot->getAllocatedType());
+      else if (auto *gep = dyn_cast<GetElementPtrInst>(&instruction))
+        in_memory.insert(gep->getSourceElementType());
+      else if (instruction.getType()->isTargetExtTy())
+        in_memory.insert(instruction.getType());
+  std::string text;
+  raw_string_ostream out(text);
+  auto moved = find_if(in_memory, [&](Type *type) { return !is_laid_out_alike(type, written, own); });
+  if (written.isBigEndian() != own.isBigEndian())
+    out << "the module's `target datalayout` has another byte order than " << triple.str();
+  else if (moved != in_memory.end())
+    out << "the module's `target datalayout` lays out `" << **moved << "` otherwise than " << triple.str() << " does";
+  else
+    module.setDataLayout(own);
+  return text;
+}
+
 /// Leaves an instruction with no uses and no operands.
 void disconnect(Instruction *instruction) {
   salvageDebugInfo(*instruction);
@@ -100,7 +140,7 @@ Module *patc_parse(LLVMContext *context, Text bytes, Text name, Text triple, Tex
   auto layout = [&](StringRef written_triple, StringRef written_layout) -> std::optional<std::string> {
     Triple target = chosen(written_triple);
     bool retargeted = target.getArch() != Triple(written_triple).getArch();
-    if (target.getArch() == Triple::UnknownArch || !(written_layout.empty() || own_layout || retargeted))
+    if (target.getArch() == Triple::UnknownArch || !(written_layout.empty() || retargeted))
       return std::nullopt;
     return target.computeDataLayout();
   };
@@ -118,7 +158,9 @@ Module *patc_parse(LLVMContext *context, Text bytes, Text name, Text triple, Tex
     if (!keeps_debug_info)
       drop_debug_info_if_unfit(*module, bad_debug_info);
     module->removeDebugIntrinsicDeclarations();
-    return module.release();
+    text = own_layout || module->getTargetTriple().isSPIRV() ? adopt_own_layout(*module) : "";
+    if (text.empty())
+      return module.release();
   }
   *error = message(text);
   return nullptr;

@@ -56,3 +56,31 @@ pub fn rename_lane_counts(module: Module) {
         call.replace_with(call.build("llvm.spv.subgroup.size", call.ty(), &[]));
     }
 }
+
+/// The functions of C's library that have an intrinsic of the same name. An optimiser makes calls of some.
+const LIBRARY: &str = "acos asin atan atan2 ceil copysign cos cosh exp exp10 exp2 fabs floor fma ldexp log log10 log2 \
+    nearbyint pow rint round roundeven sin sinh sqrt tan tanh trunc";
+
+/// A shader has no `errno`, so such a function is its intrinsic.
+pub fn use_intrinsics(module: Module) {
+    for call in module.instructions() {
+        let Some(name) = call.callee().filter(|callee| !callee.has_body()).map(Value::name) else { continue };
+        let is_named = |known: &&str| name.strip_prefix(known).is_some_and(|ending| ["", "f"].contains(&ending));
+        if let Some(known) = LIBRARY.split(' ').find(is_named)
+            && let Some(intrinsic) = call.as_intrinsic(&format!("llvm.{known}"))
+        {
+            call.replace_with(intrinsic);
+        }
+    }
+}
+
+/// Whether an entry point asks for maximal reconvergence. LLVM's code generator would refuse it, so it is taken away.
+pub fn take_reconvergence(module: Module) -> bool {
+    const ATTRIBUTE: &str = "enable-maximal-reconvergence";
+    let asks = |function: &Value| {
+        is_entry_point(*function) && function.definition().attribute(ATTRIBUTE).is_some_and(|it| it == "true")
+    };
+    let asking = Vec::from_iter(module.functions().into_iter().filter(asks));
+    asking.iter().for_each(|function| function.remove_named_attribute(ATTRIBUTE));
+    !asking.is_empty()
+}

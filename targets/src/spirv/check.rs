@@ -3,6 +3,7 @@
 
 use super::calls::has_entry_point;
 use super::copies::is_copy;
+use super::lengths::{GET_LENGTH, has_length};
 use super::pointers::{
     GET_POINTER, access, contents, declared_type, is_reference, is_unsized, is_update, reached_type, sources,
 };
@@ -16,9 +17,11 @@ use Opcode::*;
 
 /// The generic intrinsics that LLVM's code generator has for Vulkan, and the families that it has whole.
 const INTRINSICS: &str = "abs acos asin atan atan2 bitreverse ceil cos cosh ctpop exp exp2 experimental.convergence \
-    fabs floor fma fmuladd is.fpclass log log10 log2 maximum maxnum minimum minnum nearbyint pow rint roundeven scmp \
-    sin sinh smax smin spv sqrt tan tanh trap trunc uadd.with.overflow ucmp umax umin \
-    umul.with.overflow usub.with.overflow";
+    fabs floor fma fmuladd is.fpclass log log2 maxnum minnum nearbyint pow rint roundeven sin sinh smax smin spv sqrt \
+    tan tanh trap trunc umax umin umul.with.overflow";
+
+/// Those of them that Vulkan has only for floats of 16 and 32 bits.
+const TRANSCENDENTAL: &str = "acos asin atan atan2 cos cosh exp exp2 log log2 pow sin sinh tan tanh";
 
 /// Nothing, or why an instruction cannot be compiled.
 type Verdict = Result<(), &'static str>;
@@ -154,12 +157,22 @@ fn use_of_references(instruction: Value) -> Verdict {
     }
 }
 
-fn operation(instruction: Value) -> Verdict {
+fn operation(module: Module, instruction: Value) -> Verdict {
     if let Some(name) = instruction.callee().map(|callee| callee.name() + ".").filter(|name| name.starts_with("llvm."))
     {
-        let is_known = INTRINSICS.split(' ').any(|known| name.starts_with(&format!("llvm.{known}.")));
-        let is_known = is_known && !name.starts_with("llvm.spv.resource.getdimensions.");
-        require(is_known, "LLVM's code generator does not have this intrinsic for Vulkan")?;
+        let is_among = |names: &str| names.split(' ').any(|known| name.starts_with(&format!("llvm.{known}.")));
+        let lane = instruction.ty().parts().pop().unwrap_or(instruction.ty());
+        require(is_among(INTRINSICS), "LLVM's code generator does not have this intrinsic for Vulkan")?;
+        require(!is_among(TRANSCENDENTAL) || module.size(lane) < 8, "Vulkan does not have this function for doubles")?;
+        require(!is_among("spv.wave.reduce") || lane.width() != Some(1), "Vulkan does no arithmetic on booleans")?;
+        require(!instruction.calls(GET_LENGTH) || has_length(instruction.operand(0)), "this buffer is no array")?;
+    }
+    if let Shape::Target(name, types, _) = instruction.ty().shape()
+        && let Some(texel) = types.first().filter(|_| name.ends_with("Image"))
+    {
+        let lane = texel.parts().pop().unwrap_or(*texel);
+        let is_known = module.size(lane) == 4 || lane.width() == Some(64);
+        require(is_known, "a texel's lanes must have 32 bits, or be 64-bit integers; use a structured buffer")?;
     }
     let is_known = !instruction.is(LLVMAtomicRMW) || instruction.is_integer_update();
     require(is_known, "Vulkan has this atomic operation only through an extension, or not at all")?;
@@ -173,7 +186,9 @@ fn operation(instruction: Value) -> Verdict {
 pub fn form(module: Module) -> anyhow::Result<()> {
     let (instructions, is_shader) = (module.instructions(), has_entry_point(module));
     let kinds: [&dyn Fn(Value) -> Verdict; 4] =
-        [&|it| expressible(it, is_shader), &|it| chain(module, it, is_shader), &use_of_references, &operation];
+        [&|it| expressible(it, is_shader), &|it| chain(module, it, is_shader), &use_of_references, &|it| {
+            operation(module, it)
+        }];
     for judge in kinds {
         let faults = instructions.iter().filter_map(|&it| judge(it).err().map(|why| format!("{why}\n  {}", it.site())));
         let faults: Vec<String> = faults.take(Site::MOST).collect();

@@ -185,9 +185,18 @@ fn chosen_operand(user: Value) -> Option<u32> {
 
 /// Puts a copy of each access through a `select` on either side of a branch. Says whether there was one.
 pub fn branch(module: Module) -> bool {
+    branch_on(module, |_| true)
+}
+
+/// The same for each call on a `select` of handles.
+pub fn branch_on_handles(module: Module) {
+    branch_on(module, |choice| choice.ty().space().is_none());
+}
+
+fn branch_on(module: Module, is_wanted: fn(Value) -> bool) -> bool {
     let (mut pending, mut changed) = (module.instructions(), false);
     while let Some(user) = pending.pop() {
-        let Some(index) = chosen_operand(user) else { continue };
+        let Some(index) = chosen_operand(user).filter(|&index| is_wanted(user.operand(index))) else { continue };
         let choice = user.operand(index);
         let arms = [1, 2].map(|arm| choice.operand(arm));
         changed = true;

@@ -55,7 +55,8 @@ impl Layout {
             }
             Shape::Int(width) if !is_legal_width(width) || width == 1 && self.is_explicit => Vec::new(),
             Shape::Int(_) | Shape::Float if size > self.widest => Vec::new(),
-            Shape::Target(name, ..) if name == "spirv.Padding" => Vec::new(),
+            // A handle in memory is a number by now, or else is refused where it is loaded.
+            Shape::Target(name, ..) if name != "spirv.Type" => Vec::new(),
             _ => return ty,
         };
         let (mut fields, mut reached) = (Vec::new(), 0);

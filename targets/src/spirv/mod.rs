@@ -13,8 +13,12 @@ mod calls;
 mod check;
 mod choices;
 mod copies;
+mod direct3d;
+mod floats;
 mod flow;
+mod handles;
 mod layout;
+mod lengths;
 mod pointers;
 mod resources;
 mod shared;
@@ -23,6 +27,7 @@ mod vectors;
 mod widths;
 
 use crate::llvm::edit::Module;
+use rustc_hash::FxHashSet;
 
 /// LLVM's numbers for SPIR-V's storage classes.
 mod space {
@@ -32,6 +37,7 @@ mod space {
     pub const WORKGROUP: u32 = 3;
     pub const GENERIC: u32 = 4;
     pub const PRIVATE: u32 = 10;
+    pub const STORAGE_BUFFER: u32 = 11;
     pub const PUSH_CONSTANT: u32 = 13;
 }
 
@@ -41,26 +47,40 @@ pub const MOST_ROUNDS: usize = 64;
 /// Runs a pipeline of LLVM's passes.
 pub type Passes<'a> = &'a dyn Fn(&str) -> anyhow::Result<()>;
 
+/// What the steps know of a module, beyond its IR.
+pub struct Shader {
+    moves: direct3d::Moves,
+    non_uniform: FxHashSet<resources::Slot>,
+}
+
 /// Leaves the rules whole functions, in which each pointer is into one variable or is a `select` among such.
-pub fn prepare(module: Module, passes: Passes) -> anyhow::Result<()> {
+pub fn prepare(module: Module, passes: Passes) -> anyhow::Result<Shader> {
     calls::inline_all(module, passes)?;
     calls::erase_hints(module);
+    lengths::mend_strides(module);
     calls::rename_lane_counts(module);
+    calls::use_intrinsics(module);
     flow::raise_tokens(module);
     resources::bind_constant_buffers(module);
     variables::promote_pointers(module, passes)?;
     aggregates::take_apart(module);
     vectors::scalarise_odd(module, passes)?;
+    let non_uniform = resources::take_non_uniform(module);
+    handles::number(module);
     passes("function(scalarize-masked-mem-intrin,adce),globaldce")?;
+    resources::check_slots(module)?;
     resources::share_handles(module);
-    buffers::warn_of_triples(module);
-    variables::declare_legally(module);
+    let mut moves = direct3d::Moves::default();
+    moves.plan_push_constants(module)?;
+    variables::declare_legally(module, &moves);
     atomics::lower_private(module);
     copies::make_loops(module);
     choices::separate_variables(module);
+    choices::branch_on_handles(module);
     passes("function(adce)")?;
-    buffers::declare_legally(module);
-    Ok(())
+    moves.plan_buffers(module)?;
+    buffers::declare_legally(module, &moves);
+    Ok(Shader { moves, non_uniform })
 }
 
 /// Runs `rules` with 32-bit offsets. No variable has 2³¹ bytes, and a 64-bit offset would need a device feature.
@@ -73,12 +93,20 @@ pub fn with_narrow_offsets<T>(module: Module, rules: impl FnOnce() -> T) -> T {
 }
 
 /// Takes a step that a round of rules could not. If there was one, the rules have more to do.
-pub fn advance(module: Module) -> bool {
-    choices::branch(module) || shared::fit_to_accesses(module)
+pub fn advance(module: Module, shader: &mut Shader) -> anyhow::Result<bool> {
+    if choices::branch(module)
+        || shader.moves.fit_to_stores(module)
+        || std::mem::take(&mut shader.moves).carry_out(module)?
+    {
+        resources::share_handles(module);
+        return Ok(true);
+    }
+    Ok(shared::fit_to_accesses(module))
 }
 
 /// Puts the module in the exact form that LLVM's code generator needs, or says why that cannot be done.
-pub fn finish(module: Module, passes: Passes) -> anyhow::Result<()> {
+pub fn finish(module: Module, shader: Shader, passes: Passes) -> anyhow::Result<binary::Omitted> {
+    anyhow::ensure!(!shader.moves.carry_out(module)?, "no access chains reach the members of clang's structs");
     aggregates::take_apart(module);
     vectors::scalarise_odd(module, passes)?;
     passes("function(lower-switch,adce)")?;
@@ -92,8 +120,12 @@ pub fn finish(module: Module, passes: Passes) -> anyhow::Result<()> {
     atomics::disguise_swaps(module);
     aggregates::take_apart(module);
     widths::separate_casts(module);
-    resources::name_bindings(module);
+    lengths::disguise(module);
+    let non_uniform = resources::name_bindings(module, &shader.non_uniform);
     flow::structure(module, passes)?;
     aggregates::take_apart(module);
-    passes("function(adce),globaldce,verify")
+    passes("function(adce),globaldce,verify")?;
+    resources::bind_counters(module);
+    let (maximal_reconvergence, strictness) = (calls::take_reconvergence(module), floats::strictness(module));
+    Ok(binary::Omitted { non_uniform, maximal_reconvergence, strictness })
 }

@@ -24,7 +24,7 @@ pub struct Misfit {
     instruction: Value,
     ty: Type,
     object: Value,
-    declared: Type,
+    pub declared: Type,
 }
 
 impl Misfit {
@@ -38,7 +38,7 @@ impl Misfit {
     }
 
     /// The widest scalars of which the access could be made.
-    fn grain(&self) -> u64 {
+    pub fn grain(&self) -> u64 {
         1 << self.module.store_size(self.ty).trailing_zeros().min(3)
     }
 

@@ -1,6 +1,7 @@
 //! Gives each variable a storage class and a type that Vulkan allows. The rules then mend every access to it.
 
 use super::calls::has_entry_point;
+use super::direct3d::Moves;
 use super::layout::Layout;
 use super::pointers::{ancestry, is_reference, is_unsized};
 use super::resources::FROM_BINDING;
@@ -59,6 +60,12 @@ pub fn redeclare(module: Module, global: Value, ty: Type, space: u32) -> Option<
     Some(())
 }
 
+pub fn declare_push_constants(module: Module, global: Value, ty: Type) -> Option<()> {
+    // Its type is marked as a block, which that of a buffer's element must not be.
+    let block = module.unique_struct(c"PushConstants", &[Layout::BUFFER.legal_type(module, ty)]);
+    redeclare(module, global, block, space::PUSH_CONSTANT)
+}
+
 fn declare_global(module: Module, global: Value, is_shader: bool) -> Option<()> {
     let (old_space, ty) = (global.ty().space()?, global.held());
     let is_name = global.users().into_iter().any(|user| user.calls(FROM_BINDING));
@@ -73,11 +80,7 @@ fn declare_global(module: Module, global: Value, is_shader: bool) -> Option<()> 
     let space = match old_space {
         // An array of no fixed length is left for the check to report.
         _ if !is_defined && is_unsized(ty) => return None,
-        space::PUSH_CONSTANT => {
-            // Its type is marked as a block, which that of a buffer's element must not be.
-            let block = module.unique_struct(c"PushConstants", &[Layout::BUFFER.legal_type(module, ty)]);
-            return redeclare(module, global, block, old_space);
-        }
+        space::PUSH_CONSTANT => return declare_push_constants(module, global, ty),
         space::WORKGROUP | space::PRIVATE => old_space,
         space::FUNCTION if is_defined => space::PRIVATE,
         // All invocations share these classes, so only constants can move out of them.
@@ -109,9 +112,9 @@ fn declare_local(module: Module, slot: Value, merged: &[Value]) -> Option<()> {
 }
 
 /// Whatever cannot be declared is left for the check to report.
-pub fn declare_legally(module: Module) {
+pub fn declare_legally(module: Module, moves: &Moves) {
     let is_shader = has_entry_point(module);
-    for global in module.globals() {
+    for global in module.globals().into_iter().filter(|global| !moves.has(global.held())) {
         declare_global(module, global, is_shader);
     }
     let instructions = module.instructions();

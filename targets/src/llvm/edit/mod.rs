@@ -28,7 +28,9 @@ use super::shim;
 use inkwell::llvm_sys::LLVMLinkage;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::{LLVMBasicBlockRef, LLVMBuilderRef, LLVMModuleRef};
-use inkwell::llvm_sys::target::{LLVMABISizeOfType, LLVMGetModuleDataLayout, LLVMOffsetOfElement, LLVMStoreSizeOfType};
+use inkwell::llvm_sys::target::{
+    LLVMABIAlignmentOfType, LLVMABISizeOfType, LLVMGetModuleDataLayout, LLVMOffsetOfElement, LLVMStoreSizeOfType,
+};
 use std::ffi::{CStr, CString};
 
 /// A linked list of LLVM's, which ends at null.
@@ -85,10 +87,12 @@ methods!(Module {
         shim::patc_erase_named_metadata(self.0, shim::Text::new(name));
         lists
     };
+    fn has_metadata(self, name: &str) -> bool = !LLVMGetNamedMetadata(self.0, name.as_ptr().cast(), name.len()).is_null();
     fn layout(self) -> String = CStr::from_ptr(LLVMGetDataLayoutStr(self.0)).to_string_lossy().into_owned();
     fn set_layout(self, layout: &str) = LLVMSetDataLayout(self.0, CString::new(layout).unwrap_or_default().as_ptr());
 
     fn int(self, width: u32) -> Type = Type(LLVMIntTypeInContext(LLVMGetModuleContext(self.0), width));
+    fn pointer(self, space: u32) -> Type = Type(LLVMPointerTypeInContext(LLVMGetModuleContext(self.0), space));
     fn string(self, text: &str) -> Value =
         Value(LLVMConstStringInContext2(LLVMGetModuleContext(self.0), text.as_ptr().cast(), text.len(), 0));
     fn packed_struct(self, fields: &[Type]) -> Type =
@@ -102,6 +106,7 @@ methods!(Module {
     /// The bytes allocated for a type; 0 if it has no size.
     fn size(self, ty: Type) -> u64 =
         if LLVMTypeIsSized(ty.0) == 0 { 0 } else { LLVMABISizeOfType(LLVMGetModuleDataLayout(self.0), ty.0) };
+    fn alignment(self, ty: Type) -> u64 = LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(self.0), ty.0).into();
     fn store_size(self, ty: Type) -> u64 = LLVMStoreSizeOfType(LLVMGetModuleDataLayout(self.0), ty.0);
     fn field_offset(self, ty: Type, field: usize) -> u64 =
         LLVMOffsetOfElement(LLVMGetModuleDataLayout(self.0), ty.0, field as u32);

@@ -74,7 +74,12 @@ methods!(Type {
         LLVMLabelTypeKind | LLVMTokenTypeKind | LLVMMetadataTypeKind | LLVMFunctionTypeKind => Shape::NoData,
         _ => Shape::Other,
     };
-    fn is_packed(self) -> bool = LLVMGetTypeKind(self.0) == LLVMStructTypeKind && LLVMIsPackedStruct(self.0) != 0;
+    /// Empty, but for a named struct.
+    fn name(self) -> String = {
+        let is_named = LLVMGetTypeKind(self.0) == LLVMStructTypeKind && LLVMIsLiteralStruct(self.0) == 0;
+        let name = is_named.then(|| LLVMGetStructName(self.0)).filter(|name| !name.is_null());
+        name.map(|name| CStr::from_ptr(name).to_string_lossy().into_owned()).unwrap_or_default()
+    };
     fn array(self, length: u64) -> Type = Type(LLVMArrayType2(self.0, length));
     fn vector(self, lanes: u32) -> Type = Type(LLVMVectorType(self.0, lanes));
     /// The target's type whose one type parameter is this.

@@ -7,11 +7,19 @@ use inkwell::llvm_sys::LLVMAtomicOrdering::*;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::LLVMValueRef;
 use inkwell::llvm_sys::{LLVMAttributeFunctionIndex, LLVMGEPFlagInBounds, LLVMLinkage};
+use inkwell::llvm_sys::{LLVMFastMathAllowReassoc, LLVMFastMathNoInfs, LLVMFastMathNoNaNs, LLVMFastMathNoSignedZeros};
 use std::ptr::null_mut;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 pub struct Value(pub(super) LLVMValueRef);
+
+/// What an operation's fast-math flags allow.
+pub struct FastMath {
+    pub may_rearrange: bool,
+    /// It meets no NaN and no infinity, and the sign of a zero does not matter.
+    pub is_ordinary: bool,
+}
 
 fn attribute_kind(name: &str) -> u32 {
     // SAFETY: the name is passed with its length.
@@ -135,6 +143,11 @@ methods!(Value {
     /// The instruction after one that is no terminator.
     fn next(self) -> Value = Value(LLVMGetNextInstruction(self.0));
     fn comparison(self) -> Comparison = LLVMGetICmpPredicate(self.0);
+    fn fast_math(self) -> Option<FastMath> = (LLVMCanValueUseFastMathFlags(self.0) != 0).then(|| {
+        let has = |wanted| LLVMGetFastMathFlags(self.0) & wanted == wanted;
+        let is_ordinary = has(LLVMFastMathNoNaNs | LLVMFastMathNoInfs | LLVMFastMathNoSignedZeros);
+        FastMath { may_rearrange: is_ordinary && has(LLVMFastMathAllowReassoc), is_ordinary }
+    });
     fn indices(self) -> Vec<u32> =
         std::slice::from_raw_parts(LLVMGetIndices(self.0), LLVMGetNumIndices(self.0) as usize).to_vec();
     fn incoming(self) -> Vec<(Value, Block)> =
@@ -188,6 +201,16 @@ methods!(Value {
         shim::patc_insert(new, self.0, null_mut());
         Value(new)
     };
+    /// Before a call: a call of an intrinsic with its arguments and its fast-math flags, if the types fit.
+    fn as_intrinsic(self, name: &str) -> Option<Value> = {
+        let (module, arguments) = (LLVMGetGlobalParent(self.block().function().0), self.arguments());
+        let (ty, first) = (self.ty().0, arguments.as_ptr().cast());
+        let is_float = self.ty().shape() == super::Shape::Float;
+        let new = Value::optional(is_float.then(|| shim::patc_create(module, shim::Text::new(name), ty, ty, 0, first, arguments.len()))?)?;
+        shim::patc_insert(new.0, self.0, null_mut());
+        LLVMSetFastMathFlags(new.0, LLVMGetFastMathFlags(self.0));
+        Some(new)
+    };
     /// A new `inbounds` GEP before this instruction, of a pointer and its indices.
     fn chain(self, held: Type, operands: &[Value]) -> Value = {
         let gep = self.create("getelementptr", operands[0].ty(), held, 0, operands);
@@ -230,6 +253,8 @@ methods!(Value {
         let attribute = LLVMCreateEnumAttribute(LLVMGetValueContext(self.0), attribute_kind(name), 0);
         LLVMAddAttributeAtIndex(self.0, LLVMAttributeFunctionIndex, attribute);
     };
+    fn remove_named_attribute(self, name: &str) =
+        LLVMRemoveStringAttributeAtIndex(self.0, LLVMAttributeFunctionIndex, name.as_ptr().cast(), name.len() as u32);
     /// From the function, its result and its arguments.
     fn remove_attribute(self, name: &str) = (0..=LLVMCountParams(self.0))
         .chain([LLVMAttributeFunctionIndex])

@@ -1,45 +1,62 @@
 //! Mends what LLVM 22's code generator gets wrong for Vulkan, and refuses what it should never have written.
 
+mod descriptors;
+mod floats;
+mod interface;
+mod synchronisation;
+mod text;
+
+use super::floats::Strictness;
 use anyhow::{Context, bail};
-use rspirv::binary::{Assemble, Disassemble};
+use rspirv::binary::Assemble;
 use rspirv::dr::{Instruction, Module, Operand};
-use rspirv::spirv::{
-    Capability, Decoration, MemorySemantics as Semantics, Op, PackedVectorFormat, Scope, StorageClass, Word,
-};
+use rspirv::spirv::{Capability, Decoration, ExecutionMode, Op, PackedVectorFormat, StorageClass, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::BTreeMap;
 
 pub struct Binary(Module);
+
+/// What was kept from LLVM's code generator.
+#[derive(Default)]
+pub struct Omitted {
+    /// The names of the arrays of resources that lanes may index differently.
+    pub non_uniform: FxHashSet<String>,
+    pub maximal_reconvergence: bool,
+    pub strictness: Strictness,
+}
+
+fn is_storage_image(image: &Instruction) -> bool {
+    image.operands[5] != Operand::LiteralBit32(1)
+}
 
 fn code(module: &mut Module) -> impl Iterator<Item = &mut Instruction> {
     module.functions.iter_mut().flat_map(|function| function.all_inst_iter_mut())
 }
 
-/// The memory semantics that Vulkan allows for what LLVM wrote. It has no sequential consistency, and an ordering
-/// must name the kinds of memory that it orders.
-fn vulkan_semantics(opcode: Op, written: Semantics, is_failure: bool) -> Semantics {
-    let orders =
-        Semantics::ACQUIRE | Semantics::RELEASE | Semantics::ACQUIRE_RELEASE | Semantics::SEQUENTIALLY_CONSISTENT;
-    let all_memory = Semantics::UNIFORM_MEMORY | Semantics::WORKGROUP_MEMORY | Semantics::IMAGE_MEMORY;
-    match opcode {
-        Op::ControlBarrier => Semantics::ACQUIRE_RELEASE | Semantics::WORKGROUP_MEMORY,
-        _ if !written.intersects(orders) => Semantics::empty(),
-        _ if is_failure => Semantics::ACQUIRE | all_memory,
-        _ => Semantics::ACQUIRE_RELEASE | all_memory,
-    }
-}
-
 impl Binary {
-    pub fn new(bytes: &[u8]) -> anyhow::Result<Binary> {
+    pub fn new(bytes: &[u8], omitted: &Omitted) -> anyhow::Result<Binary> {
         let mut binary = Binary(rspirv::dr::load_bytes(bytes).context("LLVM wrote SPIR-V that cannot be read")?);
+        binary.restore_lengths();
+        binary.restore_loads();
         binary
             .restore_swaps()
             .and_then(|()| binary.mend_synchronisation())
             .context("LLVM wrote an atomic or a barrier that cannot be read")?;
         binary.check_pointers()?;
+        binary.check_locations()?;
         binary.spell_out_zeros();
+        binary.null_initialisers().context("LLVM wrote a Workgroup variable that cannot be read")?;
         binary.name_packed_formats();
         binary.mark_aliases();
+        binary.mark_coherent();
+        binary.mark_flat_inputs();
+        binary.mark_non_uniform(&omitted.non_uniform);
+        binary.unbound_arrays();
+        binary.allow_wide_texels();
+        if omitted.maximal_reconvergence {
+            binary.extend_with("SPV_KHR_maximal_reconvergence");
+            binary.set_mode(&[ExecutionMode::MaximallyReconvergesKHR.into()]);
+        }
+        binary.keep_floats(&omitted.strictness);
         binary.remove_unused();
         let imports = binary.0.ext_inst_imports.iter().flat_map(|import| &import.operands);
         if imports.into_iter().any(|name| *name == Operand::from("OpenCL.std")) {
@@ -54,6 +71,95 @@ impl Binary {
         self.0.capabilities.iter().any(|declared| declared.operands == [Operand::Capability(capability)])
     }
 
+    /// Declares a capability, and the extension that has it unless that is empty.
+    fn require(&mut self, capability: Capability, extension: &str) {
+        if !self.has(capability) {
+            self.0.capabilities.push(Instruction::new(Op::Capability, None, None, vec![capability.into()]));
+        }
+        if !extension.is_empty() {
+            self.extend_with(extension);
+        }
+    }
+
+    fn extend_with(&mut self, extension: &str) {
+        let declaration = Instruction::new(Op::Extension, None, None, vec![extension.into()]);
+        if !self.0.extensions.contains(&declaration) {
+            self.0.extensions.push(declaration);
+        }
+    }
+
+    /// Gives each entry point an execution mode.
+    fn set_mode(&mut self, mode: &[Operand]) {
+        for entry in &self.0.entry_points {
+            let operands = [&entry.operands[1..2], mode].concat();
+            self.0.execution_modes.push(Instruction::new(Op::ExecutionMode, None, None, operands));
+        }
+    }
+
+    fn decorate(&mut self, id: Word, decoration: Decoration) {
+        let note = Instruction::new(Op::Decorate, None, None, vec![Operand::IdRef(id), decoration.into()]);
+        if !self.0.annotations.contains(&note) {
+            self.0.annotations.push(note);
+        }
+    }
+
+    /// A type, a constant or a variable of the module.
+    fn global(&self, id: Word) -> Option<&Instruction> {
+        self.0.types_global_values.iter().find(|it| it.result_id == Some(id))
+    }
+
+    fn variables(&self) -> impl Iterator<Item = Word> {
+        self.0.types_global_values.iter().filter(|it| it.class.opcode == Op::Variable).filter_map(|it| it.result_id)
+    }
+
+    fn class_of(&self, variable: Word) -> Option<StorageClass> {
+        if let Operand::StorageClass(class) = self.global(variable)?.operands.first()? { Some(*class) } else { None }
+    }
+
+    fn name(&self, id: Word) -> &str {
+        let name = self.0.debug_names.iter().find_map(|note| match note.operands.as_slice() {
+            [Operand::IdRef(named), Operand::LiteralString(name)] if *named == id => Some(name.as_str()),
+            _ => None,
+        });
+        name.unwrap_or_default()
+    }
+
+    fn named(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Word> {
+        self.variables().filter(|&variable| is_wanted(self.name(variable))).collect()
+    }
+
+    /// The type of a variable, and all the types that it is made of, outermost first.
+    fn types_within(&self, variable: Word) -> Vec<&Instruction> {
+        let (mut types, mut next) =
+            (Vec::from_iter(self.global(variable).and_then(|it| self.global(it.result_type?))), 0);
+        while let Some(ty) = types.get(next) {
+            for part in ty.operands.iter().filter_map(|part| self.global(part.id_ref_any()?)) {
+                if part.result_type.is_none() && !types.contains(&part) {
+                    types.push(part);
+                }
+            }
+            next += 1;
+        }
+        types
+    }
+
+    fn image_in(&self, variable: Word) -> Option<&Instruction> {
+        self.types_within(variable).into_iter().find(|ty| ty.class.opcode == Op::TypeImage)
+    }
+
+    /// For each pointer into a variable of the module, that variable.
+    fn variables_of_pointers(&self) -> FxHashMap<Word, Word> {
+        let mut variables = FxHashMap::from_iter(self.variables().map(|variable| (variable, variable)));
+        for it in self.0.functions.iter().flat_map(|function| function.all_inst_iter()) {
+            if matches!(it.class.opcode, Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject)
+                && let Some(&variable) = it.operands[0].id_ref_any().and_then(|base| variables.get(&base))
+            {
+                variables.extend(it.result_id.map(|pointer| (pointer, variable)));
+            }
+        }
+        variables
+    }
+
     /// The type and the bits of each 32-bit constant.
     fn numbers(&self) -> FxHashMap<Word, (Word, u32)> {
         let number = |constant: &Instruction| {
@@ -65,62 +171,6 @@ impl Binary {
             Some((constant.result_id?, (constant.result_type?, bits)))
         };
         self.0.types_global_values.iter().filter_map(number).collect()
-    }
-
-    fn mend_synchronisation(&mut self) -> Option<()> {
-        let (numbers, module, mut added) = (self.numbers(), &mut self.0, Vec::new());
-        let (mut bound, mut ids) = (module.header.as_ref()?.bound, FxHashMap::default());
-        let mut constant = |ty: Word, number: u32| {
-            *ids.entry((ty, number)).or_insert_with(|| {
-                added.push(Instruction::new(Op::Constant, Some(ty), Some(bound), vec![Operand::LiteralBit32(number)]));
-                bound += 1;
-                bound - 1
-            })
-        };
-        for instruction in code(module) {
-            // The second semantics of a compare-and-swap are for its failure.
-            let (opcode, mut is_failure) = (instruction.class.opcode, false);
-            for operand in &mut instruction.operands {
-                match operand {
-                    Operand::IdMemorySemantics(id) => {
-                        let (ty, written) = *numbers.get(id)?;
-                        *id = constant(
-                            ty,
-                            vulkan_semantics(opcode, Semantics::from_bits_truncate(written), is_failure).bits(),
-                        );
-                        is_failure = true;
-                    }
-                    Operand::IdScope(id)
-                        if let Some(&(ty, scope)) = numbers.get(id)
-                            && matches!(Scope::from_u32(scope), Some(Scope::CrossDevice | Scope::Invocation)) =>
-                    {
-                        *id = constant(ty, Scope::Device as u32);
-                    }
-                    _ => {}
-                }
-            }
-        }
-        module.types_global_values.extend(added);
-        module.header.as_mut()?.bound = bound;
-        Some(())
-    }
-
-    /// Makes a compare-and-swap of each exchange that stands for one. See [`super::atomics::disguise_swaps`].
-    fn restore_swaps(&mut self) -> Option<()> {
-        let numbers = self.numbers();
-        let differences = code(&mut self.0).filter(|it| it.class.opcode == Op::ISub);
-        let differences: FxHashMap<Option<Word>, Vec<Operand>> =
-            differences.map(|it| (it.result_id, it.operands.clone())).collect();
-        for exchange in code(&mut self.0).filter(|it| it.class.opcode == Op::AtomicExchange) {
-            let [pointer, scope, semantics, value] = exchange.operands.as_slice() else { return None };
-            if numbers.get(&scope.id_ref_any()?)?.1 == Scope::Invocation as u32 {
-                let first = [pointer, scope, semantics, semantics].map(Operand::clone);
-                let operands = [first.as_slice(), differences.get(&value.id_ref_any())?].concat();
-                *exchange =
-                    Instruction::new(Op::AtomicCompareExchange, exchange.result_type, exchange.result_id, operands);
-            }
-        }
-        Some(())
     }
 
     /// Older validators do not take `OpConstantNull` as the index of a member.
@@ -143,24 +193,6 @@ impl Binary {
                 && types.get(&first.id_ref_any()) == Some(&dot.result_type)
             {
                 dot.operands.push(Operand::PackedVectorFormat(PackedVectorFormat::PackedVectorFormat4x8Bit));
-            }
-        }
-    }
-
-    /// A driver takes two variables to be different memory unless told, even when they have the same binding.
-    fn mark_aliases(&mut self) {
-        let mut places: BTreeMap<Word, [u32; 2]> = BTreeMap::new();
-        for note in &self.0.annotations {
-            if let [Operand::IdRef(variable), Operand::Decoration(kind), Operand::LiteralBit32(number)] = *note.operands
-                && let Some(at) = [Decoration::DescriptorSet, Decoration::Binding].iter().position(|&it| it == kind)
-            {
-                places.entry(variable).or_default()[at] = number;
-            }
-        }
-        for (&variable, place) in &places {
-            if places.values().filter(|&other| other == place).count() > 1 {
-                let operands = vec![Operand::IdRef(variable), Operand::Decoration(Decoration::Aliased)];
-                self.0.annotations.push(Instruction::new(Op::Decorate, None, None, operands));
             }
         }
     }
@@ -221,37 +253,6 @@ impl Binary {
 
     pub fn bytes(&self) -> Vec<u8> {
         self.0.assemble().into_iter().flat_map(u32::to_le_bytes).collect()
-    }
-
-    /// As `spirv-as` reads it.
-    pub fn text(&self) -> String {
-        let globals = &self.0.types_global_values;
-        let floats = globals.iter().filter(|ty| ty.class.opcode == Op::TypeFloat);
-        let floats: FxHashMap<Word, &Operand> = floats.filter_map(|ty| ty.result_id.zip(ty.operands.first())).collect();
-        // rspirv has no exact spelling for a half or for what is not finite, so those are written as raw words.
-        let raw_words = |constant: &Instruction| {
-            let (id, ty) =
-                constant.result_id.zip(constant.result_type).filter(|_| constant.class.opcode == Op::Constant)?;
-            let words = match (floats.get(&ty)?, constant.operands.first()?) {
-                (width, &Operand::LiteralBit32(bits))
-                    if **width == Operand::LiteralBit32(16) || !f32::from_bits(bits).is_finite() =>
-                {
-                    format!("!{bits:#x}")
-                }
-                (_, &Operand::LiteralBit64(bits)) if !f64::from_bits(bits).is_finite() => {
-                    format!("!{:#x} !{:#x}", bits as u32, bits >> 32)
-                }
-                _ => return None,
-            };
-            Some((format!("%{id}"), format!("%{id} = OpConstant %{ty} {words}")))
-        };
-        let raw: FxHashMap<String, String> = globals.iter().filter_map(raw_words).collect();
-        let line = |line: &str| match line.split_once(' ').and_then(|(id, _)| raw.get(id)) {
-            Some(exact) => format!("{exact}\n"),
-            None if line.contains('"') => format!("{line}\n"),
-            None => line.replace("  ", " ") + "\n",
-        };
-        self.0.disassemble().lines().map(line).collect()
     }
 }
 
