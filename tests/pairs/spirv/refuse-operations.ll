@@ -8,7 +8,7 @@ target triple = "spirv1.6-unknown-vulkan1.3-compute"
 define void @main() #0 {
   %id = call i32 @llvm.spv.flattened.thread.id.in.group()
   %old = atomicrmw nand ptr addrspace(3) @tile, i32 1 monotonic
-  %shifted = call i32 @llvm.ushl.sat(i32 %old, i32 %id)
+  %shifted = call i32 @llvm.clmul(i32 %old, i32 %id)
   store i32 %shifted, ptr addrspace(3) @tile
   ret void
 }

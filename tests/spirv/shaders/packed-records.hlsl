@@ -1,5 +1,5 @@
-// HLSL packs its structs, so a vector or a double may lie where Vulkan allows none.
-// RUNS: 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 => 9 10 11 12 13 14 15 16 3 2 3 4 5 6 7 8
+// In a record of ten words, a vector lies where Vulkan allows none, and the double after a word of padding.
+// RUNS: 1..21 => 11 12 13 14 15 0 17 18 19 0 3 2 3 4 5 0 7 8 9 0
 #include "types.h"
 
 struct Record { int key; int4 lanes; double wide; int last; };
