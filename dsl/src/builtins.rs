@@ -128,6 +128,8 @@ builtins! {
     Generation generation() -> Number "The generation of the function's CPU: 9 for gfx942.";
     WaveSize wave_size() -> Number "The lanes in a wave of the function's CPU.";
     Feature feature(name: Text) -> Condition "The function's CPU has that LLVM feature.";
+    LittleEndian little_endian() -> Condition "The module's layout is little-endian, as it always is for `amdgpu` and `spirv`.";
+    KeepsSubnormals keeps_subnormals(x: ValueOrType) -> Condition "The function's float operations on that type neither read nor give a subnormal as zero.";
 
     Hint hint(l: Loop, name: Text) -> Action "Adds `name` to the loop's `llvm.loop` metadata.";
     Error error(message: Text) -> Action "Reports an error at the root, and changes nothing.";

@@ -1,13 +1,14 @@
 //! Applies typed rules to an arena IR. This crate knows no libLLVM, no one GPU and no files.
 //!
-//! [`rewrite::Rewriter`] is the way in: the [`automaton`] proposes rules at an instruction, an `attempt` matches one and
-//! asks the [`analysis`] for its guards, and the rewriter commits the result to the [`ir`].
+//! [`rewrite::Rewriter`] is the way in: the [`automaton`] proposes rules at an instruction, an `attempt` runs one through
+//! [`evaluate`] and asks the [`analysis`] for its guards, and the rewriter commits the result to the [`ir`].
 
 #![forbid(unsafe_code)]
 
 pub mod analysis;
-pub mod attempt;
+mod attempt;
 pub mod automaton;
+pub mod evaluate;
 pub mod ir;
 pub mod rewrite;
 pub mod semantics;

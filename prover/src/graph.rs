@@ -4,8 +4,10 @@ use super::term::{self, FALSE, TRUE, Term};
 use cranelift_entity::{PrimaryMap, entity_impl};
 use patc_dsl::modifiers::{Flags, Predicate};
 use patc_dsl::ops::{Effects, Op};
+use patc_engine::evaluate::FlagSet;
 use patc_engine::ir::Type;
 use patc_engine::semantics::{self, Bits, Lane, Operation, Outcome};
+use std::ops::{BitAnd, BitOr};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Value(u32);
@@ -26,10 +28,6 @@ impl Flagged {
         Flagged(each_bit(flags).map(|bit| (bit, has(bit))).filter(|flag| flag.1 != FALSE).collect())
     }
 
-    pub fn has(&self, flags: Flags) -> Term {
-        term::all(each_bit(flags).map(|bit| self.0.iter().find(|flag| flag.0 == bit).map_or(FALSE, |flag| flag.1)))
-    }
-
     pub fn each(&self) -> impl Iterator<Item = (Flags, Term)> {
         self.0.iter().copied()
     }
@@ -48,6 +46,40 @@ impl Flagged {
             outcome.lane.poison = outcome.lane.poison | present & broken;
         }
         Some(outcome)
+    }
+}
+
+impl FlagSet for Flagged {
+    type Truth = Term;
+
+    fn has(&self, flags: Flags) -> Term {
+        term::all(each_bit(flags).map(|bit| self.0.iter().find(|flag| flag.0 == bit).map_or(FALSE, |flag| flag.1)))
+    }
+
+    fn only_if(self, condition: Term) -> Flagged {
+        Flagged::new(self.those(|_| true), |flag| self.has(flag) & condition)
+    }
+}
+
+impl From<Flags> for Flagged {
+    fn from(flags: Flags) -> Flagged {
+        Flagged::new(flags, |_| TRUE)
+    }
+}
+
+impl BitAnd for Flagged {
+    type Output = Flagged;
+
+    fn bitand(self, other: Flagged) -> Flagged {
+        Flagged::new(self.those(|_| true), |flag| self.has(flag) & other.has(flag))
+    }
+}
+
+impl BitOr for Flagged {
+    type Output = Flagged;
+
+    fn bitor(self, other: Flagged) -> Flagged {
+        Flagged::new(self.those(|_| true) | other.those(|_| true), |flag| self.has(flag) | other.has(flag))
     }
 }
 
@@ -138,6 +170,11 @@ impl Graph {
 
     pub fn instruction(&self, value: Value) -> Option<&Instruction> {
         if let Form::Instruction(instruction) = self.form(value) { Some(instruction) } else { None }
+    }
+
+    /// Those in every lane of a constant.
+    pub fn bits(&self, value: Value) -> Option<Term> {
+        if let Form::Constant(bits) = self.form(value) { Some(*bits) } else { None }
     }
 
     /// Whether `op` made a value, or may yet turn out to have.

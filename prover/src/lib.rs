@@ -8,13 +8,16 @@
 
 mod attempt;
 mod budget;
+mod cases;
 pub mod choices;
+mod edges;
 mod graph;
 pub mod lint;
 mod number;
 mod obligation;
 mod outline;
 mod prove;
+mod region;
 mod report;
 mod run;
 mod search;
@@ -22,7 +25,9 @@ mod solver;
 pub mod term;
 mod universe;
 pub mod verdict;
+mod vocabulary;
 mod words;
+mod world;
 
 pub use graph::{Instruction, Value, defined};
 pub use prove::Prover;
@@ -31,6 +36,7 @@ pub use solver::{Solvers, Tether};
 pub use verdict::{Counterexample, Verdict};
 
 use patc_dsl::ops::Op;
+use patc_dsl::scalar::Scalar;
 use patc_engine::semantics::Lane;
 use term::Term;
 
@@ -57,6 +63,9 @@ pub trait Machine: Sync {
 
     /// Whether a CPU has a feature, if the model depends on it.
     fn feature(&self, cpu: Cpu, name: &str) -> Option<Term>;
+
+    /// False if no CPU has the intrinsic with this result, so that no program holds it.
+    fn has_intrinsic(&self, op: Op, result: Scalar) -> bool;
 
     /// One lane of what a call that accesses no memory gives in a thread, if the intrinsic is known.
     fn intrinsic(&self, run: &mut Run, call: Value, thread: Term, index: usize) -> Option<Lane<Term>>;

@@ -2,7 +2,8 @@
 
 use super::term::{FALSE, TRUE, Term};
 use dashu_int::ops::{BitTest, UnsignedAbs};
-use patc_dsl::Number;
+use patc_dsl::{Number, limits};
+use patc_engine::evaluate::Exact;
 use patc_engine::semantics::{Binary, Bits};
 
 #[derive(Clone)]
@@ -45,10 +46,6 @@ impl Bounded {
         Bounded::among(&ends, |width| self.at(width))
     }
 
-    pub fn known(&self) -> Option<&Number> {
-        (self.low == self.high).then_some(&self.low)
-    }
-
     pub fn is_signed(&self) -> bool {
         self.low < Number::ZERO
     }
@@ -69,30 +66,6 @@ impl Bounded {
         (self.at(width), other.at(width), *low < Number::ZERO)
     }
 
-    pub fn less(&self, other: &Bounded) -> Term {
-        if self.high < other.low || self.low >= other.high {
-            return Term::truth(self.high < other.low);
-        }
-        let (a, b, signed) = self.beside(other);
-        a.binary(if signed { Binary::SignedBelow } else { Binary::Below }, &b)
-    }
-
-    pub fn equals(&self, other: &Bounded) -> Term {
-        if self.high < other.low || self.low > other.high {
-            return FALSE;
-        }
-        let (a, b, _) = self.beside(other);
-        a.equals(&b)
-    }
-
-    pub fn is_zero(&self) -> Term {
-        self.bits.is(0)
-    }
-
-    pub fn is_negative(&self) -> Term {
-        if self.is_signed() { self.bits.is_negative() } else { FALSE }
-    }
-
     /// Whether it fits `width` bits as signed, or, unless `signed`, as unsigned.
     pub fn fits(&self, width: u32, signed: Term) -> Term {
         let half = Number::ONE << (width as usize - 1);
@@ -102,7 +75,7 @@ impl Bounded {
     }
 
     /// `op` is `Add`, `Sub` or `Mul`.
-    pub fn arithmetic(&self, op: Binary, other: &Bounded) -> Bounded {
+    fn arithmetic(&self, op: Binary, other: &Bounded) -> Bounded {
         let ends = [&self.low, &self.high].map(|a| {
             [&other.low, &other.high].map(|b| match op {
                 Binary::Add => a + b,
@@ -113,8 +86,55 @@ impl Bounded {
         Bounded::among(ends.as_flattened(), |width| self.at(width).binary(op, &other.at(width)))
     }
 
-    /// The quotient toward zero and the remainder, by a number that is not zero.
-    pub fn divide(&self, other: &Bounded) -> [Bounded; 2] {
+    /// `amount` is from 0 to `most`.
+    pub fn shift_left(&self, amount: &Bounded, most: usize) -> Bounded {
+        let least = usize::try_from(&amount.low).unwrap_or(0).min(most);
+        let ends = [&self.low << least, &self.low << most, &self.high << least, &self.high << most];
+        Bounded::among(&ends, |width| {
+            let wide = width.max(amount.bits.width());
+            (self.at(wide) << amount.at(wide)).resize(width, false)
+        })
+    }
+}
+
+impl From<Number> for Bounded {
+    fn from(number: Number) -> Bounded {
+        Bounded::exactly(number)
+    }
+}
+
+impl Exact for Bounded {
+    type Truth = Term;
+
+    fn known(&self) -> Option<&Number> {
+        (self.low == self.high).then_some(&self.low)
+    }
+
+    fn less(&self, other: &Bounded) -> Term {
+        if self.high < other.low || self.low >= other.high {
+            return Term::truth(self.high < other.low);
+        }
+        let (a, b, signed) = self.beside(other);
+        a.binary(if signed { Binary::SignedBelow } else { Binary::Below }, &b)
+    }
+
+    fn equals(&self, other: &Bounded) -> Term {
+        if self.high < other.low || self.low > other.high {
+            return FALSE;
+        }
+        let (a, b, _) = self.beside(other);
+        a.equals(&b)
+    }
+
+    fn is_zero(&self) -> Term {
+        self.bits.is(0)
+    }
+
+    fn is_negative(&self) -> Term {
+        if self.is_signed() { self.bits.is_negative() } else { FALSE }
+    }
+
+    fn divide(&self, other: &Bounded) -> [Bounded; 2] {
         if let (Some(a), Some(b)) = (self.known(), other.known().filter(|b| !b.is_zero())) {
             return [a / b, a % b].map(Bounded::exactly);
         }
@@ -129,30 +149,40 @@ impl Bounded {
         [quotient.within(0, most), remainder.within(0, (&self.high).min(&other.high).clone())]
     }
 
-    /// `amount` is from 0 to `most`.
-    pub fn shift_left(&self, amount: &Bounded, most: usize) -> Bounded {
-        let least = usize::try_from(&amount.low).unwrap_or(0).min(most);
-        let ends = [&self.low << least, &self.low << most, &self.high << least, &self.high << most];
-        Bounded::among(&ends, |width| {
-            let wide = width.max(amount.bits.width());
-            (self.at(wide) << amount.at(wide)).resize(width, false)
-        })
-    }
-
-    /// `amount` is not negative.
-    pub fn shift_right(&self, amount: &Bounded) -> Bounded {
+    fn shift_right(&self, amount: &Bounded) -> Bounded {
+        let amount = amount.within(0, amount.high.clone().max(Number::ZERO));
         let wide = self.bits.width().max(amount.bits.width());
         let op = if self.is_signed() { Binary::AShr } else { Binary::LShr };
         let shifted = Bounded::of(self.at(wide).binary(op, &amount.at(wide)), self.is_signed());
         shifted.within(self.low.clone().min(Number::ZERO), self.high.clone().max(Number::ZERO))
     }
 
-    /// Of a positive number.
-    pub fn log2(&self) -> Bounded {
+    fn log2(&self) -> Bounded {
         let top = self.bits.width() - 1;
         Bounded::among(&[Number::ZERO, top.into()], |width| {
             let highest = |lower: Term, bit: u32| self.bits.bit(bit).choose(&Term::literal(width, bit.into()), &lower);
             (1..=top).fold(Term::literal(width, 0), highest)
         })
+    }
+
+    /// Its bounds are loose, so it gets twice the room.
+    fn is_too_large(&self) -> bool {
+        self.bits.width() as usize > 2 * limits::NUMBER_BITS
+    }
+
+    fn plus(&self, other: &Bounded) -> Bounded {
+        self.arithmetic(Binary::Add, other)
+    }
+
+    fn minus(&self, other: &Bounded) -> Bounded {
+        self.arithmetic(Binary::Sub, other)
+    }
+
+    fn times(&self, other: &Bounded) -> Bounded {
+        self.arithmetic(Binary::Mul, other)
+    }
+
+    fn is_power_of_two(&self) -> Term {
+        !self.is_negative() & self.bits.has_one_bit()
     }
 }

@@ -1,16 +1,18 @@
 //! What must be shown of one case: wherever the rule fires, its result refines the source.
 
 use super::attempt::{Attempt, Claim};
+use super::edges;
 use super::graph::{Graph, Origin, Value, refines};
-use super::outline::without;
+use super::outline::{hard_parts, without};
 use super::run::Run;
 use super::search::{Found, Patience, Search, evaluate, guess};
-use super::term::{self, Assignment, FALSE, TRUE, Term};
+use super::term::{self, Assignment, FALSE, TRUE, Tape, Term};
 use super::verdict::Fault;
 use patc_dsl::builtins::Builtin;
 use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::Op;
 use patc_dsl::rules::{Outcome, Target};
+use patc_engine::evaluate::FlagSet;
 use patc_engine::semantics::Bits;
 
 /// The fast-math flags that allow another value, without saying which.
@@ -35,6 +37,7 @@ pub struct Obligation {
     /// Flags that can only make the source poison.
     idle_flags: Assignment,
     powers: Vec<Term>,
+    sharpest_answers: Assignment,
     /// What incidental instructions give. A proof seldom needs to know, and without it many cases are one query.
     incidental: Vec<Term>,
     /// For a copy with other operands: whether those, or the code that makes them, are wrong.
@@ -87,84 +90,175 @@ fn licence(graph: &Graph, source: &[Value], built: &[Value], flag: Flags) -> Lic
     Licence { in_source, in_result, is_gained: term::any(gained) }
 }
 
+/// The instructions and values of the two sides.
+struct Sides {
+    source: Vec<Value>,
+    built: Vec<Value>,
+}
+
+/// Whether each way of being wrong occurs, the gravest first.
+fn faults(attempt: &Attempt, run: &mut Run, sides: &Sides, licences: &[Licence]) -> Vec<(Fault, Term)> {
+    let plan = run.plan;
+    let undefined = term::any(sides.built.iter().map(|&value| run.is_undefined(value)));
+    let (old, new) = (run.compared(plan.root), plan.replacement.map_or(Vec::new(), |value| run.compared(value)));
+    let pairs = || old.iter().zip(&new);
+    let changes_memory = if plan.removes_root { run.changes_memory(&sides.built) } else { FALSE };
+    if plan.promoted.is_none() && matches!(attempt.setting.rule.arm.result, Outcome::EachUse(_)) {
+        run.approximate(changes_memory, "what the other uses can see of memory".to_owned());
+    }
+    let is_licensed = term::any(licences.iter().map(|it| it.in_source));
+    run.approximate(is_licensed, "the values that `reassoc`, `arcp`, `contract` and `afn` allow".to_owned());
+    vec![
+        (Fault::UndefinedBehaviour, undefined),
+        (Fault::Poison, term::any(pairs().map(|(old, new)| !old.poison & new.poison))),
+        (Fault::Value, term::any(pairs().map(|(old, new)| !old.poison & !old.bits.equals(&new.bits)))),
+        (Fault::Memory, changes_memory),
+        (Fault::FastMathFlag, term::any(licences.iter().map(|it| it.is_gained))),
+    ]
+}
+
+/// Whether the rule fires, on a machine that exists. `compared` are the terms that it will be asked about with.
+fn fires(attempt: &Attempt, run: &mut Run, compared: &[Term]) -> Term {
+    let mut fires = attempt.assumptions.all();
+    for &(name, is_made) in &attempt.promises {
+        match attempt.setting.machine.promise(run, name, run.plan.root) {
+            Some(promised) => fires = fires & is_made.implies(promised),
+            None => run.approximate(is_made, format!("what the promise {name:?} means")),
+        }
+    }
+    fires = fires & run.promised() & term::all(run.hypotheses.iter().copied());
+    let mentioned = term::variables(&[compared, &[fires]].concat());
+    if mentioned.contains(&run.thread) || mentioned.contains(&run.active) {
+        fires & run.cpu.exists & run.is_wave()
+    } else if term::variables(&[run.cpu.exists]).iter().any(|it| mentioned.contains(it)) {
+        fires & run.cpu.exists
+    } else {
+        fires
+    }
+}
+
+/// A flag that only the source's own poison or choices depend on is at its worst when absent.
+fn idle_flags(graph: &Graph, source: &[Value], needed: &[Term]) -> Assignment {
+    let instructions = || source.iter().filter_map(|&value| graph.instruction(value));
+    if instructions().any(|instruction| instruction.op == Op::FREEZE) {
+        return Assignment::default();
+    }
+    let flags: Vec<Term> = instructions().flat_map(|it| it.flags.each()).map(|flag| flag.1).collect();
+    let needed = term::variables(needed);
+    term::variables(&flags).into_iter().filter(|flag| !needed.contains(flag)).map(|flag| (flag, FALSE)).collect()
+}
+
+fn incidental_terms(attempt: &Attempt, run: &mut Run) -> Vec<Term> {
+    let lanes: Vec<_> = attempt.incidental.iter().flat_map(|&value| run.lanes(value, run.thread)).collect();
+    let is_chosen = |part: Term| term::variables(&[part]).iter().any(|it| run.choices.contains(it));
+    let parts = lanes.into_iter().flat_map(|lane| [lane.bits, lane.poison]);
+    parts.filter(|&part| !part.operands().is_empty() && !is_chosen(part)).collect()
+}
+
+/// The variables of whatever the rule tests for being a power of two.
+fn powers(attempt: &Attempt, run: &mut Run) -> Vec<Term> {
+    let claimed = attempt.claims.iter().filter(|claim| claim.1 == Claim::Of(Builtin::IsPowerOfTwo));
+    let mut tested: Vec<Term> =
+        claimed.flat_map(|claim| run.lanes(claim.0, run.thread)).map(|lane| lane.bits).collect();
+    tested.extend(term::in_order(&[attempt.assumptions.all()]).into_iter().filter_map(Term::tested_for_one_bit));
+    term::variables(&tested)
+}
+
+/// For each answer of an analysis, the most that it could say.
+fn sharpest_answers(attempt: &Attempt, run: &mut Run) -> Assignment {
+    let sharpest = |&(value, claim, answer): &(Value, Claim, Term)| {
+        run.types.int_width(run.graph.ty(value))?;
+        Some((answer, claim.exact(run.lane(value, run.thread, 0).bits)?))
+    };
+    attempt.claims.iter().filter_map(sharpest).collect()
+}
+
 impl Obligation {
     pub fn new(attempt: &Attempt, run: &mut Run) -> Obligation {
         let (graph, plan) = (run.graph, run.plan);
-        let source = graph.reached([plan.root]);
-        let built: Vec<Value> = graph.reached(plan.values()).into_iter().filter(|&value| graph.is_new(value)).collect();
-        let [source_is_undefined, undefined] =
-            [&source, &built].map(|side| term::any(side.iter().map(|&it| run.is_undefined(it))));
-        let old = run.compared(plan.root);
-        let new = plan.replacement.map_or(Vec::new(), |value| run.compared(value));
-        let pairs = || old.iter().zip(&new);
-        let licences = LICENCES.map(|flag| licence(graph, &source, &built, flag));
-        let changes_memory = if plan.removes_root { run.changes_memory(&built) } else { FALSE };
-        if plan.promoted.is_none() && matches!(attempt.setting.rule.arm.result, Outcome::EachUse(_)) {
-            run.approximate(changes_memory, "what the other uses can see of memory".to_owned());
-        }
-        let faults = vec![
-            (Fault::UndefinedBehaviour, undefined),
-            (Fault::Poison, term::any(pairs().map(|(old, new)| !old.poison & new.poison))),
-            (Fault::Value, term::any(pairs().map(|(old, new)| !old.poison & !old.bits.equals(&new.bits)))),
-            (Fault::Memory, changes_memory),
-            (Fault::FastMathFlag, term::any(licences.map(|it| it.is_gained))),
-        ];
-        run.approximate(
-            term::any(licences.map(|it| it.in_source)),
-            "the values that `reassoc`, `arcp`, `contract` and `afn` allow".to_owned(),
-        );
+        let built = graph.reached(plan.values()).into_iter().filter(|&value| graph.is_new(value)).collect();
+        let sides = Sides { source: graph.reached([plan.root]), built };
+        let source_is_undefined = term::any(sides.source.iter().map(|&value| run.is_undefined(value)));
+        let licences = LICENCES.map(|flag| licence(graph, &sides.source, &sides.built, flag));
+        let faults = faults(attempt, run, &sides, &licences);
+        run.approximate_objects(&sides.source, attempt.setting.rule.target == Some(Target::Spirv));
+        let has_wrong_operand = has_wrong_operand(run, &sides.built);
+        let fires = fires(attempt, run, &[term::any(faults.iter().map(|fault| fault.1)), source_is_undefined]);
 
-        run.approximate_objects(&source, attempt.setting.rule.target == Some(Target::Spirv));
-        let mut fires = attempt.assumptions.all();
-        let has_wrong_operand = has_wrong_operand(run, &built);
-        for &(name, is_made) in &attempt.promises {
-            match attempt.setting.machine.promise(run, name, plan.root) {
-                Some(promised) => fires = fires & is_made.implies(promised),
-                None => run.approximate(is_made, format!("what the promise {name:?} means")),
-            }
-        }
-        fires = fires & run.promised() & term::all(run.hypotheses.iter().copied());
-        let wrong = term::any(faults.iter().map(|fault| fault.1));
-        let mentioned = term::variables(&[fires, wrong, source_is_undefined]);
-        let on_wave = mentioned.contains(&run.thread) || mentioned.contains(&run.active);
-        if on_wave || term::variables(&[run.cpu.exists]).iter().any(|it| mentioned.contains(it)) {
-            fires = fires & run.cpu.exists & if on_wave { run.is_wave() } else { TRUE };
-        }
-
-        // A flag that only the source's own poison or choices depend on is at its worst when absent.
-        let mut needed: Vec<Term> = new.iter().flat_map(|lane| [lane.bits, lane.poison]).collect();
-        needed.extend([fires, undefined, faults[3].1].into_iter().chain(licences.map(|it| it.in_result)));
-        let needed = term::variables(&needed);
-        let instructions = || source.iter().filter_map(|&value| graph.instruction(value));
-        let freezes = instructions().any(|instruction| instruction.op == Op::FREEZE);
-        let flags: Vec<Term> =
-            instructions().flat_map(|it| it.flags.each()).map(|flag| flag.1).filter(|_| !freezes).collect();
-        let idle_flags = term::variables(&flags)
-            .into_iter()
-            .filter(|flag| !needed.contains(flag))
-            .map(|flag| (flag, FALSE))
-            .collect();
-        let incidental = attempt.incidental.iter().flat_map(|&value| run.lanes(value, run.thread));
-        let mut incidental: Vec<Term> = incidental.flat_map(|lane| [lane.bits, lane.poison]).collect();
-        let is_chosen = |part: Term| term::variables(&[part]).iter().any(|it| run.choices.contains(it));
-        incidental.retain(|&part| !part.operands().is_empty() && !is_chosen(part));
-        let likely = new.iter().map(|lane| lane.bits).collect();
-        let tested = attempt.claims.iter().filter(|claim| claim.1 == Claim::Of(Builtin::IsPowerOfTwo));
-        let tested = tested.flat_map(|claim| run.lanes(claim.0, run.thread)).map(|lane| lane.bits);
-        let powers = term::variables(&Vec::from_iter(tested.chain(attempt.powers.iter().copied())));
-        let (inexact, choices) = (run.inexact.clone(), run.choices.clone());
+        let result = plan.replacement.map_or(Vec::new(), |value| run.compared(value));
+        let effects = faults.iter().filter(|fault| matches!(fault.0, Fault::UndefinedBehaviour | Fault::Memory));
+        let mut needed: Vec<Term> = result.iter().flat_map(|lane| [lane.bits, lane.poison]).collect();
+        needed.extend(effects.map(|fault| fault.1).chain([fires]).chain(licences.map(|it| it.in_result)));
         Obligation {
             fires,
             source_is_undefined,
             faults,
-            inexact,
-            choices,
-            likely,
-            idle_flags,
-            powers,
-            incidental,
+            likely: result.iter().map(|lane| lane.bits).collect(),
+            idle_flags: idle_flags(graph, &sides.source, &needed),
+            incidental: incidental_terms(attempt, run),
+            powers: powers(attempt, run),
+            sharpest_answers: sharpest_answers(attempt, run),
             has_wrong_operand,
+            inexact: run.inexact.clone(),
+            choices: run.choices.clone(),
         }
+    }
+
+    fn is_inexact(&self) -> Term {
+        term::any(self.inexact.iter().map(|it| it.0)).substitute(&self.idle_flags)
+    }
+
+    /// Tests edge values, and then asks a solver if `search` has the patience. Also says whether the rule was seen to fire.
+    pub fn examine(&self, search: Search) -> (Finding, bool) {
+        let (model, has_fired) = self.test_edges(search);
+        match model {
+            Some(model) => (Finding::Wrong(model), true),
+            None if search.patience == Patience::None => (Finding::NoAnswer, has_fired),
+            None => (self.solve(search), has_fired || self.may_fire(search) == Some(true)),
+        }
+    }
+
+    /// An edge value on which the rule is wrong, and whether it fired on any.
+    fn test_edges(&self, search: Search) -> (Option<Assignment>, bool) {
+        /// Where the source has choices, a solver must confirm that none would have been right.
+        const MOST_CONFIRMED: usize = 2;
+        let wrong = self.is_wrong(&[]) & !self.is_inexact();
+        let [fires, sharp] =
+            [self.fires.substitute(&self.idle_flags), wrong].map(|it| it.substitute(&self.sharpest_answers));
+        let (suspect, fires_tape) = (Tape::new(self.with_likely_choices(sharp)), Tape::new(fires));
+        let (mut has_fired, mut confirmations) = (false, 0);
+        for sample in edges::samples(fires & sharp) {
+            has_fired = has_fired || sample.satisfies(&fires_tape);
+            if confirmations == MOST_CONFIRMED || !sample.satisfies(&suspect) {
+                continue;
+            }
+            let mut inputs = sample.to_assignment();
+            let answers =
+                Vec::from_iter(self.sharpest_answers.iter().map(|(&it, &exact)| (it, evaluate(exact, &inputs))));
+            inputs.extend(answers);
+            inputs.retain(|variable, _| !self.choices.contains(variable));
+            confirmations += 1;
+            if let Found::Model(mut model) = self.for_every_choice(wrong.substitute(&inputs), search) {
+                model.extend(inputs);
+                return (Some(self.simplest(wrong, model)), true);
+            }
+        }
+        (None, has_fired)
+    }
+
+    /// The formula, with the choices that most often make the source agree with the result.
+    fn with_likely_choices(&self, wrong: Term) -> Term {
+        if self.choices.is_empty() {
+            return wrong;
+        }
+        let chosen = |bit: Term| {
+            let value = |choice: Term| {
+                let like_result = self.likely.iter().find(|bits| bits.width() == choice.width());
+                if choice.width() == 1 { bit } else { like_result.copied().unwrap_or(choice.like(0)) }
+            };
+            wrong.substitute(&self.choices.iter().map(|&choice| (choice, value(choice))).collect())
+        };
+        chosen(FALSE) & chosen(TRUE)
     }
 
     /// Whether the rule is wrong, with nothing known of the `hidden` parts.
@@ -184,6 +278,16 @@ impl Obligation {
     }
 
     pub fn decide(&self, search: Search) -> Finding {
+        // A solver can be very slow to find a fault behind a wide product or a float operation.
+        if !hard_parts(&term::in_order(&[self.is_wrong(&[])])).is_empty()
+            && let (Some(model), _) = self.test_edges(search)
+        {
+            return Finding::Wrong(model);
+        }
+        self.solve(search)
+    }
+
+    fn solve(&self, search: Search) -> Finding {
         if let Some(wrong) = self.has_wrong_operand
             && let Found::Never = search.find((self.fires & wrong).substitute(&self.idle_flags), &self.powers)
         {
@@ -197,8 +301,7 @@ impl Obligation {
         {
             return Finding::Holds;
         }
-        let (wrong, inexact) =
-            (self.is_wrong(&[]), term::any(self.inexact.iter().map(|it| it.0)).substitute(&self.idle_flags));
+        let (wrong, inexact) = (self.is_wrong(&[]), self.is_inexact());
         let model = match self.for_every_choice(wrong, search) {
             Found::Never => return Finding::Holds,
             Found::Unknown => return Finding::NoAnswer,

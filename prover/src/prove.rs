@@ -1,34 +1,31 @@
-//! Finds a rule's cases, decides them on all cores, narrowest first, and says no more than was shown.
+//! Decides a rule's cases on all cores, narrowest first, and says no more than was shown.
 
-use super::Machine;
-use super::attempt::{Attempt, Plan, Setting, Stop, Trail};
-use super::budget::Budget;
-use super::obligation::{Finding, Obligation};
-use super::report::Report;
-use super::run::Run;
-use super::search::{Patience, Search};
-use super::solver::Solvers;
-use super::universe::{FURTHER_WIDTHS, Universe, Vocabulary};
-use super::verdict::{Counterexample, Coverage, Doubt, Gap, TypeList as Label, Verdict};
+use crate::Machine;
+use crate::attempt::Setting;
+use crate::budget::Budget;
+use crate::cases::{Case, Cases, Reach};
+use crate::obligation::Finding;
+use crate::region::{Examination, Region};
+use crate::report::Report;
+use crate::search::{Patience, Search};
+use crate::solver::Solvers;
+use crate::verdict::{Counterexample, Coverage, Doubt, Gap, TypeList, Verdict};
+use crate::vocabulary::{Vocabulary, distinct};
 use patc_dsl::builtins::Builtin;
 use patc_dsl::load::Sources;
-use patc_dsl::ops::Op;
 use patc_dsl::rules::{Arm, Expr, ExprKind, Outcome, Program, Rule};
-use patc_dsl::scalar::Scalar;
-use patc_engine::ir::Types;
 use rayon::prelude::*;
-use std::sync::Mutex;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-/// The steps of evaluation that finding a rule's cases may take, in all and in one run; then, in a brief search.
-const STEPS: [usize; 2] = [20_000_000, 200_000];
-const STEPS_IF_BRIEF: [usize; 2] = [60_000, 6_000];
-/// A rule that cannot be proved is only searched for a counterexample: in this many places, this far in each.
-const SAMPLES: u64 = 30;
-const STEPS_IN_A_SAMPLE: usize = 6_000;
-const MOST_SAMPLED_CASES: usize = 40;
-/// After this many cases with no answer, the wider ones are not tried.
+const WHOLE_REACH: Reach = Reach { steps: 20_000_000, samples: 30, most_sampled: 40 };
+/// For a trusted rule, which is only searched for a counterexample unless it is small.
+const BRIEF_REACH: Reach = Reach { steps: 60_000, ..WHOLE_REACH };
+/// The steps of evaluation in one run: of a rule that must be proved, and otherwise.
+const MOST_STEPS: u32 = 200_000;
+const MOST_STEPS_IF_BRIEF: u32 = 6_000;
+/// After this many cases with no answer, no solver sees the wider ones.
 const MOST_UNANSWERED: usize = 3;
 
 #[derive(Clone, Copy)]
@@ -44,57 +41,214 @@ pub struct Prover<'a> {
 impl Prover<'_> {
     /// It works on the current thread pool, whose threads need a large stack.
     pub fn verdict(&self, rule: &Rule) -> Verdict {
-        let Prover { program, sources, machine, solvers, budget } = *self;
-        Proof { program, sources, machine, solvers, budget: Budget::new(budget) }.verdict(rule)
+        self.with_proof(rule, |proof| proof.verdict(true))
+    }
+
+    /// The verdict in the usual types alone. It is much quicker, and good for a search, but not for a user.
+    pub fn first_verdict(&self, rule: &Rule) -> Verdict {
+        self.with_proof(rule, |proof| proof.verdict(false))
+    }
+
+    fn with_proof(&self, rule: &Rule, body: impl FnOnce(Proof) -> Verdict) -> Verdict {
+        let (words, budget) = (Vocabulary::of(self.program, rule), Budget::new(self.budget));
+        let most_steps = if rule.trusted.is_some() { MOST_STEPS_IF_BRIEF } else { MOST_STEPS };
+        let setting = Setting { rule, defs: &self.program.defs, words: &words, machine: self.machine, most_steps };
+        let search = Search { solvers: self.solvers, budget: &budget, repeatable: false, patience: Patience::Brief };
+        body(Proof { program: self.program, sources: self.sources, setting, search })
     }
 }
 
+#[derive(Clone, Copy)]
 struct Proof<'a> {
     program: &'a Program,
     sources: &'a Sources,
-    machine: &'static dyn Machine,
-    solvers: &'a Solvers,
-    budget: Budget,
+    setting: Setting<'a>,
+    search: Search<'a>,
 }
 
-struct Case {
-    trail: Trail,
-    label: Label,
-    /// The order in which counterexamples are easier to read.
-    size: (bool, u32, u32),
+/// What became of a rule in a further region.
+enum Showing {
+    Nothing,
+    Tested,
+    Proved(TypeList),
+    Wrong(Box<Counterexample>),
 }
 
-#[derive(Default)]
-struct Exploration {
-    cases: Vec<Case>,
-    /// What the model lacks for the cases that are left out.
-    lacking: Vec<String>,
-}
-
-impl Exploration {
-    fn lacks(&mut self, what: String) {
-        self.lacking.extend((!self.lacking.contains(&what)).then_some(what));
-    }
-}
-
-impl Case {
-    fn measure(attempt: &Attempt, plan: &Plan) -> (Label, (bool, u32, u32)) {
-        let (graph, types): (_, &Types) = (&attempt.graph, &attempt.universe.types);
-        let source = graph.reached([plan.root]);
-        let all: Vec<_> = source.iter().map(|&value| graph.ty(value)).collect();
-        let mut scalars: Vec<Scalar> = all.iter().filter_map(|&ty| types.lane(ty)).collect();
-        // The `i1` of a comparison says nothing of the widths that were tried.
-        let tests = source
-            .iter()
-            .filter_map(|&it| graph.instruction(it))
-            .any(|it| matches!(it.op, Op::ICMP | Op::FCMP | Op::SELECT));
-        if tests && scalars.iter().any(|&scalar| scalar != Scalar::Int(1)) {
-            scalars.retain(|&scalar| scalar != Scalar::Int(1));
+impl Proof<'_> {
+    fn verdict(self, looks_further: bool) -> Verdict {
+        let rule = self.setting.rule;
+        let reach = if rule.trusted.is_some() { BRIEF_REACH } else { WHOLE_REACH };
+        let cases = Cases::find(self.setting, Region::Usual, reach, self.search);
+        if only_annotates(self.program, &rule.arm) {
+            return self.verdict_on_annotations(&cases);
         }
-        let lanes: Vec<u32> = all.iter().filter_map(|&ty| types.split(ty).0).collect();
-        let has_vectors = !lanes.is_empty();
-        let widths = || all.iter().filter_map(|&ty| types.width(ty));
-        (Label { scalars, lanes }, (has_vectors, widths().max().unwrap_or(0), widths().sum()))
+        let patience = if cases.is_complete && rule.trusted.is_none() { Patience::Full } else { Patience::Brief };
+        let findings = self.decide(&cases.all, patience);
+        let mut wrong = cases.all.iter().zip(&findings).filter(|it| matches!(it.1, Some(Finding::Wrong(_))));
+        if let Some(counterexample) = wrong.find_map(|(case, _)| self.counterexample(case)) {
+            return Verdict::Refuted(counterexample);
+        }
+        let mut gaps = self.gaps(&cases, &findings);
+        let mut coverage = self.coverage(&cases, &findings);
+        if looks_further && let Err(counterexample) = self.look_further(&mut coverage, gaps.is_empty()) {
+            return Verdict::Refuted(*counterexample);
+        }
+        if self.search.budget.is_spent() {
+            gaps.retain(|gap| matches!(gap, Gap::NoAnswer { .. }));
+            gaps.push(Gap::OverBudget);
+        } else if gaps.is_empty() && coverage.proved.is_none() {
+            gaps.push(if coverage.tested.is_empty() { Gap::NeverFires } else { Gap::OnlyTested });
+        }
+        let held = coverage.proved.clone();
+        match &rule.trusted {
+            _ if gaps.is_empty() => Verdict::Proved(coverage),
+            Some(reason) => Verdict::Trusted(reason.clone(), Doubt { gaps, held }),
+            None => Verdict::Unknown(Doubt { gaps, held }),
+        }
+    }
+
+    fn verdict_on_annotations(self, cases: &Cases) -> Verdict {
+        if !cases.is_complete || cases.all.iter().any(|case| self.may_fire(case) != Some(false)) {
+            return Verdict::Proved(Coverage { changes_no_value: true, ..Coverage::default() });
+        }
+        Verdict::Unknown(Doubt { gaps: vec![Gap::NeverFires], held: None })
+    }
+
+    /// The finding of each case. Those after the first that is wrong, or after too many time-outs, may have none.
+    fn decide(self, cases: &[Case], patience: Patience) -> Vec<Option<Finding>> {
+        let (first_wrong, unanswered) = (AtomicUsize::new(usize::MAX), AtomicUsize::new(0));
+        let findings: Vec<OnceLock<Finding>> = cases.iter().map(|_| OnceLock::new()).collect();
+        let search = Search { patience, ..self.search };
+        cases.iter().enumerate().par_bridge().for_each(|(index, case)| {
+            let has_given_up = unanswered.load(Ordering::Relaxed) >= MOST_UNANSWERED || search.budget.is_spent();
+            if index > first_wrong.load(Ordering::Relaxed) || has_given_up {
+                return;
+            }
+            let finding = search.budget.charge(|| case.revisit(self.setting, |_, _, it| it.decide(search)));
+            match findings[index].get_or_init(|| finding.unwrap_or(Finding::NoAnswer)) {
+                Finding::Wrong(_) => drop(first_wrong.fetch_min(index, Ordering::Relaxed)),
+                Finding::NoAnswer => drop(unanswered.fetch_add(1, Ordering::Relaxed)),
+                _ => {}
+            }
+        });
+        findings.into_iter().map(OnceLock::into_inner).collect()
+    }
+
+    fn gaps(self, cases: &Cases, findings: &[Option<Finding>]) -> Vec<Gap> {
+        let mut lacking = cases.lacking.clone();
+        if !cases.is_complete && lacking.is_empty() {
+            lacking.push("room for so many ways of matching".to_owned());
+        }
+        let mut unanswered: Vec<(String, Vec<&TypeList>)> = Vec::new();
+        for (case, finding) in cases.all.iter().zip(findings) {
+            match finding {
+                Some(Finding::Unmodelled(what)) => lacking.push(what.clone()),
+                Some(Finding::NoAnswer | Finding::Wrong(_)) => {
+                    let alternative = case.alternative(self.setting);
+                    match unanswered.iter_mut().find(|known| known.0 == alternative) {
+                        Some(known) => known.1.push(&case.types),
+                        None => unanswered.push((alternative, vec![&case.types])),
+                    }
+                }
+                _ => {}
+            }
+        }
+        if !lacking.is_empty() {
+            return distinct(lacking).into_iter().map(Gap::Unmodelled).collect();
+        }
+        let gap = |(alternative, types)| Gap::NoAnswer { alternative, types: TypeList::union(types) };
+        unanswered.into_iter().map(gap).collect()
+    }
+
+    /// The types at which the rule can fire, and no case is open.
+    fn coverage(self, cases: &Cases, findings: &[Option<Finding>]) -> Coverage {
+        let open = cases.all.iter().zip(findings).filter(|it| !matches!(it.1, Some(Finding::Holds)));
+        let open = TypeList::union(open.map(|it| &it.0.types));
+        let is_all_shown = findings.iter().all(|finding| matches!(finding, Some(Finding::Holds)));
+        let is_closed = |case: &&Case| is_all_shown || case.types.scalars.iter().all(|it| !open.scalars.contains(it));
+        let mut coverage = Coverage::default();
+        for case in cases.all.iter().filter(|_| cases.is_complete).filter(is_closed) {
+            let is_listed = coverage.proved.as_ref().is_some_and(|proved| proved.contains(&case.types));
+            if (!is_listed || case.flushes() && !coverage.with_flushing) && self.may_fire(case) == Some(true) {
+                coverage.add(&case.types);
+                coverage.with_flushing |= case.flushes();
+            }
+        }
+        coverage
+    }
+
+    /// Examines the further regions. For a rule that is in doubt already, only those that a solver sees.
+    fn look_further(self, coverage: &mut Coverage, is_proved: bool) -> Result<(), Box<Counterexample>> {
+        let proof = Proof { setting: Setting { most_steps: MOST_STEPS_IF_BRIEF, ..self.setting }, ..self };
+        let mut examinations = Region::further(self.setting.rule, self.setting.words);
+        examinations.retain(|it| {
+            is_proved || it.is_solved && self.setting.rule.trusted.is_none() || it.region == Region::Width(128)
+        });
+        let (unanswered, first_wrong) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
+        let examine = |(index, &examination): (usize, &Examination)| {
+            if index > first_wrong.load(Ordering::Relaxed) || self.search.budget.is_spent() {
+                return Showing::Nothing;
+            }
+            let showing = proof.examine(examination, &unanswered);
+            if let Showing::Wrong(_) = showing {
+                first_wrong.fetch_min(index, Ordering::Relaxed);
+            }
+            showing
+        };
+        let showings: Vec<Showing> = examinations.par_iter().enumerate().map(examine).collect();
+        let fires_only_further = coverage.proved.is_none();
+        for (examination, showing) in examinations.iter().zip(showings) {
+            match showing {
+                Showing::Wrong(counterexample) => return Err(counterexample),
+                Showing::Proved(types) if is_proved && fires_only_further => coverage.add(&types),
+                Showing::Proved(_) => coverage.also_proved.push(examination.region),
+                Showing::Tested => coverage.tested.push(examination.region),
+                Showing::Nothing => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn examine(self, examination: Examination, unanswered: &AtomicUsize) -> Showing {
+        let most = examination.most_cases();
+        let reach = Reach { steps: 400 * most as u32, samples: most as u64, most_sampled: most };
+        let cases = Cases::find(self.setting, examination.region, reach, self.search);
+        let (mut fired, mut all_hold) = (Vec::new(), cases.is_complete);
+        for case in &cases.all {
+            let is_solved = examination.is_solved && unanswered.load(Ordering::Relaxed) < MOST_UNANSWERED;
+            let search = Search { patience: if is_solved { Patience::Once } else { Patience::None }, ..self.search };
+            let outcome = search.budget.charge(|| case.revisit(self.setting, |_, _, it| it.examine(search)));
+            let (finding, fires) = outcome.unwrap_or((Finding::NoAnswer, false));
+            match finding {
+                Finding::Wrong(_) if let Some(it) = self.counterexample(case) => return Showing::Wrong(Box::new(it)),
+                Finding::NoAnswer if is_solved => drop(unanswered.fetch_add(1, Ordering::Relaxed)),
+                _ => {}
+            }
+            all_hold &= matches!(finding, Finding::Holds);
+            if fires {
+                fired.push(&case.types);
+            }
+        }
+        match all_hold {
+            _ if fired.is_empty() => Showing::Nothing,
+            true => Showing::Proved(TypeList::union(fired)),
+            false => Showing::Tested,
+        }
+    }
+
+    fn counterexample(self, case: &Case) -> Option<Counterexample> {
+        // What was found within the budget is worth the time that it takes to show.
+        let budget = Budget::new(Duration::from_secs(20));
+        let search = Search { repeatable: true, patience: Patience::Full, budget: &budget, ..self.search };
+        case.revisit(self.setting, |attempt, run, obligation| {
+            let finding = if case.is_usual() { obligation.decide(search) } else { obligation.examine(search).0 };
+            let Finding::Wrong(model) = finding else { return None };
+            Some(Report::write(attempt, run, obligation, &model, self.sources))
+        })?
+    }
+
+    fn may_fire(self, case: &Case) -> Option<bool> {
+        case.revisit(self.setting, |_, _, it| it.may_fire(Search { patience: Patience::Full, ..self.search }))?
     }
 }
 
@@ -114,193 +268,5 @@ fn only_annotates(program: &Program, arm: &Arm) -> bool {
     match &arm.result {
         Outcome::Expr(result) => annotates(program, result, 4),
         Outcome::EachUse(each) => each.variables.is_empty() && each.arms.iter().all(|arm| only_annotates(program, arm)),
-    }
-}
-
-impl Proof<'_> {
-    fn verdict(&self, rule: &Rule) -> Verdict {
-        let words = Vocabulary::of(self.program, rule);
-        let [all_steps, most_steps] = if rule.trusted.is_some() { STEPS_IF_BRIEF } else { STEPS };
-        let setting = Setting { rule, defs: &self.program.defs, words: &words, machine: self.machine, most_steps };
-        let Exploration { cases, mut lacking } = self.cases(setting, all_steps);
-        if only_annotates(self.program, &rule.arm) {
-            let fires = !lacking.is_empty() || cases.iter().any(|case| self.may_fire(setting, case) != Some(false));
-            return if fires {
-                Verdict::Proved(Coverage { changes_no_value: true, ..Coverage::default() })
-            } else {
-                Verdict::Unknown(Doubt { gaps: vec![Gap::NeverFires], held: Label::default() })
-            };
-        }
-        let patience = if lacking.is_empty() && rule.trusted.is_none() { Patience::Full } else { Patience::Brief };
-        let findings = self.decide(setting, &cases, self.search(patience));
-        let labels = |wanted: fn(&Option<Finding>) -> bool| {
-            cases.iter().zip(&findings).filter(move |it| wanted(it.1)).map(|it| &it.0.label)
-        };
-        for (case, finding) in cases.iter().zip(&findings) {
-            match finding {
-                Some(Finding::Wrong(_)) => {
-                    if let Some(counterexample) = self.counterexample(setting, case) {
-                        return Verdict::Refuted(counterexample);
-                    }
-                }
-                Some(Finding::Unmodelled(what)) if !lacking.contains(what) => lacking.push(what.clone()),
-                _ => {}
-            }
-        }
-        if let Some(counterexample) = FURTHER_WIDTHS.iter().find_map(|widths| self.refute_at(widths, setting)) {
-            return Verdict::Refuted(counterexample);
-        }
-        let open: Vec<&Label> = labels(|finding| !matches!(finding, Some(Finding::Holds))).collect();
-        let held =
-            self.admitted(setting, cases.iter().filter(|case| lacking.is_empty() && !open.contains(&&case.label)));
-        let mut gaps: Vec<Gap> = lacking.iter().cloned().map(Gap::Unmodelled).collect();
-        let unanswered = labels(|finding| matches!(finding, Some(Finding::NoAnswer | Finding::Wrong(_))));
-        if self.budget.is_spent() {
-            gaps = vec![Gap::OverBudget];
-        } else if lacking.is_empty() && unanswered.clone().next().is_some() {
-            let alternative = self.sources.text(rule.arm.pattern.span).to_owned();
-            gaps.push(Gap::NoAnswer { alternative, types: Label::union(unanswered) });
-        }
-        if gaps.is_empty() && held.is_empty() {
-            gaps.push(Gap::NeverFires);
-        }
-        let held = Label::union(held);
-        match &rule.trusted {
-            _ if gaps.is_empty() => Verdict::Proved(Coverage { proved: held, ..Coverage::default() }),
-            Some(reason) => Verdict::Trusted(reason.clone(), Doubt { gaps, held }),
-            None => Verdict::Unknown(Doubt { gaps, held }),
-        }
-    }
-
-    /// Looks briefly for a counterexample at widths that the proof leaves out.
-    fn refute_at(&self, widths: &'static [u32], setting: Setting) -> Option<Counterexample> {
-        let [all_steps, most_steps] = STEPS_IF_BRIEF;
-        let setting = Setting { words: &setting.words.with_further(widths)?, most_steps, ..setting };
-        let mut found = Exploration::default();
-        self.explore(setting, Trail::default(), &mut found, |steps, _| steps < all_steps);
-        let mut cases = found.cases;
-        cases.retain(|case| widths.iter().any(|&width| case.label.scalars.contains(&Scalar::Int(width))));
-        cases.sort_by_key(|case| case.size);
-        let findings = self.decide(setting, &cases, self.search(Patience::Once));
-        let mut wrong = cases.iter().zip(findings).filter(|it| matches!(it.1, Some(Finding::Wrong(_))));
-        wrong.find_map(|(case, _)| self.counterexample(setting, case))
-    }
-
-    fn search(&self, patience: Patience) -> Search<'_> {
-        Search { solvers: self.solvers, budget: &self.budget, repeatable: false, patience }
-    }
-
-    /// Follows ways of matching from `trail` on, and says whether it came to the last.
-    fn explore(
-        &self,
-        setting: Setting,
-        mut trail: Trail,
-        found: &mut Exploration,
-        goes_on: impl Fn(usize, &Exploration) -> bool,
-    ) -> bool {
-        let mut universe = Universe::new(setting.words, self.machine);
-        let mut steps = 0;
-        loop {
-            let mut attempt = Attempt::new(setting, &mut universe, &mut trail, Some(self.search(Patience::Brief)));
-            let outcome = self.budget.charge(|| attempt.run().map(|plan| Case::measure(&attempt, &plan)));
-            steps += attempt.steps;
-            match outcome {
-                Ok((label, size)) => found.cases.push(Case { trail: trail.clone(), label, size }),
-                Err(Stop::Unmodelled(what)) => found.lacks(what),
-                Err(Stop::Abandon) => {}
-            }
-            if trail.was_cut_short {
-                found.lacks("room for every input that its recursive defs can look into".to_owned());
-            }
-            if !trail.choices.advance() {
-                return true;
-            } else if !goes_on(steps, found) || self.budget.is_spent() {
-                return false;
-            }
-        }
-    }
-
-    /// Every way that the rule can fire, narrowest first. If the model lacks something, a sample of them will do.
-    fn cases(&self, setting: Setting, all_steps: usize) -> Exploration {
-        let mut found = Exploration::default();
-        let goes_on =
-            |steps, found: &Exploration| steps < if found.lacking.is_empty() { all_steps } else { STEPS_IN_A_SAMPLE };
-        if !self.explore(setting, Trail::default(), &mut found, goes_on) {
-            if found.lacking.is_empty() {
-                found.lacks("room for so many ways of matching".to_owned());
-            }
-            for seed in 1..=SAMPLES {
-                self.explore(setting, Trail::shuffled(seed), &mut found, |steps, _| steps < STEPS_IN_A_SAMPLE);
-            }
-        }
-        found.cases.sort_by_key(|case| case.size);
-        if !found.lacking.is_empty() {
-            let mut stride = (0..found.cases.len().div_ceil(MOST_SAMPLED_CASES)).cycle();
-            found.cases.retain(|_| stride.next() == Some(0));
-        }
-        found
-    }
-
-    /// Runs a case again, in this thread's terms.
-    fn with_case<T>(
-        &self,
-        setting: Setting,
-        case: &Case,
-        body: impl FnOnce(&Attempt, &mut Run, &Obligation) -> T,
-    ) -> Option<T> {
-        let (mut universe, mut trail) = (Universe::new(setting.words, self.machine), case.trail.clone());
-        let mut attempt = Attempt::new(setting, &mut universe, &mut trail, None);
-        let plan = attempt.run().ok()?;
-        let mut run = Run::new(&attempt, &plan);
-        let obligation = Obligation::new(&attempt, &mut run);
-        Some(body(&attempt, &mut run, &obligation))
-    }
-
-    /// The finding of each case. Those after the first that is wrong, or after too many time-outs, may have none.
-    fn decide(&self, setting: Setting, cases: &[Case], search: Search) -> Vec<Option<Finding>> {
-        let (first_wrong, unanswered) = (AtomicUsize::new(usize::MAX), AtomicUsize::new(0));
-        let findings = Mutex::new(Vec::from_iter(cases.iter().map(|_| None)));
-        cases.iter().enumerate().par_bridge().for_each(|(index, case)| {
-            if index > first_wrong.load(Ordering::Relaxed)
-                || unanswered.load(Ordering::Relaxed) >= MOST_UNANSWERED
-                || self.budget.is_spent()
-            {
-                return;
-            }
-            let finding =
-                self.budget.charge(|| self.with_case(setting, case, |_, _, obligation| obligation.decide(search)));
-            let finding = finding.unwrap_or(Finding::NoAnswer);
-            match finding {
-                Finding::Wrong(_) => drop(first_wrong.fetch_min(index, Ordering::Relaxed)),
-                Finding::NoAnswer => drop(unanswered.fetch_add(1, Ordering::Relaxed)),
-                _ => {}
-            }
-            findings.lock().unwrap_or_else(|poisoned| poisoned.into_inner())[index] = Some(finding);
-        });
-        findings.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner())
-    }
-
-    fn counterexample(&self, setting: Setting, case: &Case) -> Option<Counterexample> {
-        self.with_case(setting, case, |attempt, run, obligation| {
-            let search = Search { repeatable: true, ..self.search(Patience::Full) };
-            let Finding::Wrong(model) = obligation.decide(search) else { return None };
-            Some(Report::write(attempt, run, obligation, &model, self.sources))
-        })?
-    }
-
-    fn may_fire(&self, setting: Setting, case: &Case) -> Option<bool> {
-        self.with_case(setting, case, |_, _, obligation| obligation.may_fire(self.search(Patience::Full)))?
-    }
-
-    /// Labels of cases whose guards can hold: enough to name every type of such a case.
-    fn admitted<'c>(&self, setting: Setting, cases: impl Iterator<Item = &'c Case>) -> Vec<&'c Label> {
-        let mut labels: Vec<&Label> = Vec::new();
-        for case in cases {
-            let is_news = labels.is_empty() || !Label::union(labels.iter().copied()).contains(&case.label);
-            if is_news && self.may_fire(setting, case) == Some(true) {
-                labels.push(&case.label);
-            }
-        }
-        labels
     }
 }

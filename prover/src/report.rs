@@ -1,18 +1,20 @@
 //! A counterexample, for a person to read and for LLVM's tools to run.
 
-use super::attempt::{Attempt, Claim, Thing};
+use super::attempt::{Attempt, Claim, Datum};
 use super::graph::{Form, Instruction, Value, refines};
 use super::obligation::Obligation;
 use super::run::{Run, address, tag};
 use super::search::evaluate;
 use super::term::{self, Assignment, TRUE, Term};
-use super::universe::distinct;
 use super::verdict::{Binding, Counterexample, Fault};
+use super::vocabulary::distinct;
+use super::world::Flush;
 use patc_dsl::builtins::Builtin;
 use patc_dsl::load::Sources;
 use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::{Op, Traits};
 use patc_dsl::scalar::{Format, Scalar};
+use patc_engine::evaluate::FlagSet;
 use patc_engine::ir::{Type, TypeData, Types};
 use patc_engine::semantics::{Bits, Concrete, Lane, as_double, is_nan};
 
@@ -34,7 +36,7 @@ fn spell(types: &Types, ty: Type) -> String {
 }
 
 fn binding(name: impl ToString, value: impl ToString) -> Binding {
-    Binding { name: name.to_string(), value: value.to_string() }
+    Binding { name: name.to_string(), value: value.to_string(), bits: None }
 }
 
 fn list(items: impl IntoIterator<Item = String>) -> String {
@@ -75,33 +77,77 @@ impl<'a, 'b> Report<'a, 'b> {
             }
         }
         bindings.extend(report.circumstances(attempt, &term::variables(&[obligation.fires])));
+        bindings.extend(report.denormal_modes());
+        if report.is_big_endian(obligation) {
+            bindings.push(binding("little_endian()", false));
+        }
+        for (call, _) in report.run.annotated.clone() {
+            let attribute = report.annotation(call);
+            bindings.extend(attribute.map(|it| binding(format!("an attribute of {}", report.name(call)), it)));
+        }
         let source = report.side(Some(plan.root), &[plan.root]);
         let result = report.side(plan.replacement.or(plan.assigned), &plan.values().collect::<Vec<_>>());
         let memory = report.differing_byte();
         let mut found = Counterexample { fault, bindings, source, result, memory, module: String::new() };
         let comments: String = found.lines().iter().map(|line| format!("; {line}\n")).collect();
-        found.module = format!("{comments}\n{}{}\n{}", report.layout(), report.function("src"), report.function("tgt"));
+        found.module =
+            format!("{comments}\n{}{}\n{}", report.layout(obligation), report.function("src"), report.function("tgt"));
         found
     }
 
     /// Those that are written in the rule itself, and not in a pattern that it uses.
     fn names_of_the_rule(&mut self, attempt: &Attempt, sources: &Sources) -> Vec<Binding> {
         let (rule, mut bindings) = (attempt.setting.rule, Vec::new());
-        for (span, thing) in rule.slots.iter().zip(&attempt.frame) {
+        for (span, datum) in rule.slots.iter().zip(attempt.state.frame()) {
             let name = sources.text(*span);
             let is_word =
                 !name.is_empty() && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
             let is_own = rule.arm.span.file == span.file && rule.arm.span.range().contains(&span.range().start);
-            let is_root = matches!(thing, Thing::Value(value) if *value == self.run.plan.root);
+            let is_root = matches!(datum, Datum::Value(value) if *value == self.run.plan.root);
             if is_word
                 && is_own
-                && let Some(shown) = self.thing(thing, name)
+                && let Some(shown) = self.datum(datum, name)
                 && !is_root
             {
-                bindings.push(binding(name, shown));
+                let bits = datum.as_value().and_then(|value| self.bits(value));
+                bindings.push(Binding { bits, ..binding(name, shown) });
             }
         }
         distinct(bindings)
+    }
+
+    fn bits(&mut self, value: Value) -> Option<(Scalar, u128)> {
+        let lanes = self.run.lanes(value, self.run.thread).into_iter();
+        let each = lanes.map(|lane| evaluate(lane.bits, self.model).concrete().filter(|_| !self.holds(lane.poison)));
+        let [Some(bits)] = distinct(each)[..] else { return None };
+        Some((self.run.scalar(value).filter(|scalar| scalar.width().is_some())?, bits.value))
+    }
+
+    /// The attribute by which a call of the source is poison, if it is.
+    fn annotation(&mut self, call: Value) -> Option<String> {
+        self.run.annotated.iter().find(|it| it.0 == call && self.holds(it.1))?;
+        let (scalar, bits) =
+            (self.run.scalar(call)?, evaluate(self.run.lane(call, self.run.thread, 0).bits, self.model));
+        Some(match scalar {
+            Scalar::Int(_) => format!("range({scalar} {}, {})", (bits + bits.like(1)).read(true)?, bits.read(true)?),
+            Scalar::Float(_) => "nofpclass(all)".to_owned(),
+            Scalar::Pointer(_) => "nonnull align 4096".to_owned(),
+        })
+    }
+
+    /// The function's attribute for each kind of float, where it flushes.
+    fn denormal_modes(&self) -> Vec<Binding> {
+        let name = |flush: Flush| match (self.holds(flush.happens), self.holds(flush.drops_sign)) {
+            (false, _) => "ieee",
+            (true, false) => "preserve-sign",
+            (true, true) => "positive-zero",
+        };
+        let modes = ["\"denormal-fp-math-f32\"", "\"denormal-fp-math\""]
+            .into_iter()
+            .zip(self.run.world.flushing.into_iter().flatten());
+        modes
+            .map(|(attribute, mode)| binding(attribute, format!("\"{},{}\"", name(mode.results), name(mode.operands))))
+            .collect()
     }
 
     fn differing_byte(&self) -> Option<String> {
@@ -115,15 +161,21 @@ impl<'a, 'b> Report<'a, 'b> {
         Some(format!("the byte at {at:#x}: {old} after the source, {new} after the result"))
     }
 
-    /// LLVM would take every pointer to have 64 bits.
-    fn layout(&self) -> String {
+    fn is_big_endian(&self, obligation: &Obligation) -> bool {
+        let (order, terms) = (self.run.world.is_little_endian, obligation.faults.iter().map(|fault| fault.1));
+        !self.holds(order) && term::variables(&Vec::from_iter(terms.chain([obligation.fires]))).contains(&order)
+    }
+
+    /// LLVM would take memory to be little-endian, and every pointer to have 64 bits.
+    fn layout(&self, obligation: &Obligation) -> String {
         let (graph, types) = (self.run.graph, self.run.types);
         let spaces =
             graph.values().filter_map(|value| match (types.lane(graph.ty(value))?, types.width(graph.ty(value))?) {
                 (Scalar::Pointer(space), bits) if bits != 64 => Some(format!("p{space}:{bits}:{bits}")),
                 _ => None,
             });
-        let spaces = distinct(spaces).join("-");
+        let spaces =
+            distinct(self.is_big_endian(obligation).then(|| "E".to_owned()).into_iter().chain(spaces)).join("-");
         if spaces.is_empty() { spaces } else { format!("target datalayout = \"{spaces}\"\n\n") }
     }
 
@@ -140,19 +192,19 @@ impl<'a, 'b> Report<'a, 'b> {
         self.names.iter().find(|it| it.0 == value).map_or(format!("_{}", value.as_u32()), |it| it.1.clone())
     }
 
-    fn thing(&mut self, thing: &Thing, name: &str) -> Option<String> {
-        Some(match thing {
-            Thing::Value(value) => {
+    fn datum(&mut self, datum: &Datum, name: &str) -> Option<String> {
+        Some(match datum {
+            Datum::Value(value) => {
                 if !name.starts_with('_') && !self.names.iter().any(|it| it.1 == name) {
                     self.names.push((self.run.graph.resolve(*value), name.to_owned()));
                 }
                 self.value(*value)
             }
-            Thing::Number(number) => self.number(number.bits(), number.is_signed()),
-            Thing::Truth(truth) => self.holds(*truth).to_string(),
-            Thing::Type(ty) => spell(self.run.types, *ty),
-            Thing::Predicate(predicate) => predicate.word().to_owned(),
-            Thing::Operation(op) => op.name().to_owned(),
+            Datum::Number(number) => self.number(number.bits(), number.is_signed()),
+            Datum::Truth(truth) => self.holds(*truth).to_string(),
+            Datum::Type(ty) => spell(self.run.types, *ty),
+            Datum::Predicate(predicate) => predicate.word().to_owned(),
+            Datum::Operation(op) => op.name().to_owned(),
             _ => return None,
         })
     }
@@ -340,7 +392,10 @@ impl<'a, 'b> Report<'a, 'b> {
         let ordering = if instruction.flags.has(Flags::ATOMIC) == TRUE { " seq_cst" } else { "" };
         let align = format!("{ordering}, align {}", instruction.alignment.unwrap_or(1));
         let rest = match op {
-            _ if op.is_intrinsic() => return Some(format!("call{words} {ty} @{}({})", op.name(), list(all))),
+            _ if op.is_intrinsic() => {
+                let attribute = self.annotation(value).map_or(String::new(), |it| format!(" {it}"));
+                return Some(format!("call{words}{attribute} {ty} @{}({})", op.name(), list(all)));
+            }
             Op::ALLOCA => format!("{held}, addrspace({})", types.address_space(graph.ty(value)).unwrap_or(0)),
             Op::GETELEMENTPTR => format!("{held}, {}", list(all)),
             Op::LOAD => format!("{ty}, {}{align}", all[0]),
@@ -388,6 +443,7 @@ impl<'a, 'b> Report<'a, 'b> {
                 format!(" {}", plan.replacement.map_or("poison".to_owned(), |value| self.operand(value, false)))
             }
         };
-        format!("define {ty} @{name}({parameters}) {{\n{body}  ret {ty}{result}\n}}\n")
+        let modes: String = self.denormal_modes().iter().map(|mode| format!(" {}={}", mode.name, mode.value)).collect();
+        format!("define {ty} @{name}({parameters}){modes} {{\n{body}  ret {ty}{result}\n}}\n")
     }
 }

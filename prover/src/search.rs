@@ -3,7 +3,7 @@
 use super::budget::Budget;
 use super::outline::{SMALL, hard_parts, outline, shift_amount, with_ordered_multiples, with_sums_for_unions};
 use super::solver::{Answer, Effort, Method, Solvers, smt};
-use super::term::{self, Assignment, FALSE, Kind, TRUE, Term};
+use super::term::{self, Assignment, FALSE, Kind, TRUE, Tape, Term};
 use patc_engine::semantics::{Binary, Bits};
 
 pub enum Found {
@@ -24,6 +24,8 @@ pub struct Search<'a> {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Patience {
+    /// No solver, but to confirm what a test has found.
+    None,
     /// One brief query, which finds a model if that is easy.
     Once,
     /// Every way that does not take long.
@@ -33,8 +35,8 @@ pub enum Patience {
 
 /// What a term is in a model.
 pub fn evaluate(term: Term, model: &Assignment) -> Term {
-    let value = |variable: Term| (variable, model.get(&variable).copied().unwrap_or(variable.like(0)));
-    term.substitute(&term::variables(&[term]).into_iter().map(value).collect())
+    let value = Tape::new(term).run(|variable| model.get(&variable).and_then(|it| it.known()).unwrap_or_default());
+    Term::number(term.width(), &value.into())
 }
 
 /// Whether wide numbers are added and compared, and little is done to their bits. A circuit is a poor way to see that.
@@ -115,7 +117,7 @@ impl Search<'_> {
 
     /// `powers` are variables that may be held to powers of two, or to masks.
     pub fn find(self, formula: Term, powers: &[Term]) -> Found {
-        if self.patience == Patience::Once {
+        if self.patience <= Patience::Once {
             return guess(formula).map_or_else(|| self.ask(formula, Method::Bits, Effort::Brief), Found::Model);
         }
         let parts = term::in_order(&[formula]);
@@ -234,5 +236,5 @@ pub fn guess(formula: Term) -> Option<Assignment> {
     let all = |(bit, value): (u128, u128)| {
         variables.iter().map(|&it| (it, it.like(if it.width() == 1 { bit } else { value }))).collect()
     };
-    [(0, 1), (1, 1), (0, 0), (1, 0)].into_iter().map(all).find(|model| formula.substitute(model) == TRUE)
+    [(0, 1), (1, 1), (0, 0), (1, 0)].into_iter().map(all).find(|model| evaluate(formula, model) == TRUE)
 }

@@ -1,186 +1,62 @@
-//! The types at which one rule is proved: a fixed list, and those that the rule names.
+//! The types that a rule's input is made of in one [`Region`]: fixed lists, and those that the rule names.
 
-use super::Machine;
-use patc_dsl::builtins::Builtin;
+use crate::Machine;
+use crate::region::Region;
+use crate::vocabulary::{Vocabulary, WIDTHS, accesses_memory, distinct};
 use patc_dsl::limits;
-use patc_dsl::ops::{Effects, Op};
-use patc_dsl::rules::{Expr, ExprKind, Literal, Outcome, Part, Pattern, PatternKind, Program, Rule, Slot};
-use patc_dsl::scalar::{Format, Scalar};
-use patc_dsl::signature::{Element, Lanes, Shape};
-use patc_dsl::syntax::Operator;
+use patc_dsl::ops::Op;
+use patc_dsl::scalar::Format;
+use patc_dsl::scalar::Scalar::{self, Int, Pointer};
+use patc_dsl::signature::Shape;
 use patc_engine::ir::{Layout, Measure, Natural, Type, TypeData, Types};
 
-const WIDTHS: [u32; 11] = [1, 2, 3, 4, 5, 6, 7, 8, 16, 32, 64];
-/// Rules run at every width. Where proving would take too long, these are searched: past 64, and in each gap.
-pub const FURTHER_WIDTHS: [&[u32]; 2] = [&[12, 24, 48], &[limits::INT_BITS]];
-/// Of those that a rule names. Memory is modelled byte by byte.
-const LONGEST_ARRAY: u64 = 16;
+const HALF: Scalar = Scalar::Float(Format::Half);
 const FLOAT: Scalar = Scalar::Float(Format::Float);
+const USUAL_LENGTHS: [u128; 4] = [0, 1, 3, 4];
 
-/// What a rule's text says about the types that matter to it.
-#[derive(Clone, Default)]
-pub struct Vocabulary {
-    scalars: Vec<Scalar>,
-    /// Those that a pattern names.
-    matched: Vec<Scalar>,
-    /// Those that a GEP is matched as stepping over, or an alloca as holding.
-    held: Vec<Scalar>,
-    lanes: Vec<u32>,
-    /// The arrays of scalars that a pattern spells out.
-    arrays: Vec<(u64, Scalar)>,
-    /// Each name that stands for a width or a count of lanes, with the constructor that takes it.
-    sizes: Vec<(Slot, Builtin)>,
-    /// If there are any, the widths to try in place of the usual types.
-    further: &'static [u32],
-    ops: Vec<Op>,
-    /// Each set of operations that a pattern matches.
-    pub sets: Vec<Vec<Op>>,
-    /// Whether one lane of a vector can differ from another in what happens to it.
-    mixes_lanes: bool,
-    has_variables: bool,
-    /// The defs that can call themselves.
-    pub recursive: Vec<u32>,
+/// A count of lanes, if it is a vector, and a scalar.
+type Shaped = (Option<u32>, Scalar);
+
+/// A layout with the machine's pointers, in which each member is aligned to the size of its largest scalar or vector.
+struct Aligned {
+    machine: &'static dyn Machine,
+    swaps_pointers: bool,
 }
 
-pub fn can_mix_lanes(op: Op) -> bool {
-    let moves = matches!(op, Op::EXTRACTELEMENT | Op::INSERTELEMENT | Op::SHUFFLEVECTOR | Op::BITCAST);
-    let is_vector =
-        |shape: &Shape| matches!(shape, Shape::Of(Lanes::Exactly(_) | Lanes::Variable { vector_only: true, .. }, _));
-    moves
-        || op.signature().operands.iter().any(|operand| is_vector(&operand.shape))
-        || op.effects().intersects(Effects::MEMORY)
-}
-
-impl Vocabulary {
-    pub fn of(program: &Program, rule: &Rule) -> Vocabulary {
-        let mut words = Vocabulary { has_variables: matches!(rule.arm.result, Outcome::EachUse(_)), ..Self::default() };
-        program.walk(rule, &mut |part| match part {
-            Part::Pattern(pattern) => {
-                let known = words.scalars.len();
-                words.pattern(pattern);
-                words.matched.extend_from_slice(&words.scalars[known..]);
-            }
-            Part::Expr(expr) => words.expr(expr),
-        });
-        words.recursive = distinct(std::mem::take(&mut words.recursive));
-        words.recursive.retain(|&def| program.calls_itself(def));
-        for op in distinct(words.ops.clone()) {
-            words.mixes_lanes |= can_mix_lanes(op);
-            match op.signature().result {
-                Shape::Of(Lanes::Exactly(count), _) => words.named(Builtin::Vector, count),
-                Shape::Of(_, Element::Exactly(scalar)) if !WIDTHS.map(Scalar::Int).contains(&scalar) => {
-                    words.scalars.push(scalar)
-                }
-                _ => {}
-            }
-        }
-        words
-    }
-
-    /// The same at other widths, unless the rule accesses memory, which has few types.
-    pub fn with_further(&self, further: &'static [u32]) -> Option<Vocabulary> {
-        let accesses = self.has_variables || self.ops.iter().any(|op| op.effects().intersects(Effects::MEMORY));
-        (!accesses).then(|| Vocabulary { further, ..self.clone() })
-    }
-
-    /// Whether the rule, outside `each use`, can tell what number a pointer is.
-    pub fn reads_addresses(&self) -> bool {
-        !self.has_variables && self.ops.iter().any(|op| matches!(*op, Op::PTRTOINT | Op::PTRTOADDR | Op::ICMP))
-    }
-
-    fn named(&mut self, constructor: Builtin, number: u32) {
-        match constructor {
-            Builtin::Int if (1..=limits::INT_BITS).contains(&number) => self.scalars.push(Scalar::Int(number)),
-            Builtin::Pointer => self.scalars.push(Scalar::Pointer(number)),
-            Builtin::Vector if (1..=limits::LANES).contains(&number) => {
-                self.lanes.push(number);
-                self.mixes_lanes = true;
-            }
-            _ => {}
-        }
-    }
-
-    fn pattern(&mut self, pattern: &Pattern) {
-        match &pattern.kind {
-            PatternKind::LanesOf(scalar) | PatternKind::Literal(Literal::Type(scalar)) => self.scalars.push(*scalar),
-            PatternKind::List(lanes) => self.named(Builtin::Vector, lanes.len() as u32),
-            PatternKind::Constructor(constructor, parts) => {
-                if let PatternKind::Literal(Literal::Integer(number)) = &parts[0].kind {
-                    self.named(*constructor, number.try_into().unwrap_or(0));
-                    if let (Builtin::Array, Ok(length @ 1..=LONGEST_ARRAY)) = (constructor, number.try_into())
-                        && let PatternKind::Literal(Literal::Type(element)) = parts[1].kind
-                    {
-                        self.arrays.push((length, element));
-                    }
-                } else if let PatternKind::Bind(slot) = parts[0].kind {
-                    self.sizes.push((slot, *constructor));
-                }
-            }
-            PatternKind::Operation(operation) => {
-                if let Some(held) = &operation.held {
-                    let known = self.scalars.len();
-                    Part::Pattern(held).walk(&mut |part| {
-                        if let Part::Pattern(part) = part {
-                            self.pattern(part)
-                        }
-                    });
-                    self.held.extend(self.scalars.drain(known..));
-                }
-                self.ops.extend(&operation.ops);
-                self.sets.push(operation.ops.clone());
-            }
-            _ => {}
-        }
-    }
-
-    fn expr(&mut self, expr: &Expr) {
-        let number = |expr: &Expr| match &expr.kind {
-            ExprKind::Literal(Literal::Integer(number)) => u32::try_from(number).ok(),
-            _ => None,
-        };
-        match &expr.kind {
-            ExprKind::Literal(Literal::Type(scalar)) => self.scalars.push(*scalar),
-            ExprKind::List(lanes) => self.named(Builtin::Vector, lanes.len() as u32),
-            ExprKind::Def(def, _) => self.recursive.push(*def),
-            ExprKind::Build(build) => self.ops.extend(&build.ops),
-            ExprKind::Builtin(builtin, arguments) => {
-                arguments.first().and_then(number).into_iter().for_each(|number| self.named(*builtin, number));
-            }
-            // A guard may single out a width or a count that is not on the list.
-            ExprKind::Operator(Operator::Equal, pair) => {
-                for (size, wanted) in [(&pair[0], &pair[1]), (&pair[1], &pair[0])] {
-                    let constructor = match size.kind {
-                        ExprKind::Builtin(Builtin::Width, _) => Some(Builtin::Int),
-                        ExprKind::Builtin(Builtin::Lanes, _) => Some(Builtin::Vector),
-                        ExprKind::Slot(slot) => self.sizes.iter().find(|it| it.0 == slot).map(|it| it.1),
-                        _ => None,
-                    };
-                    if let (Some(constructor), Some(wanted @ 2..)) = (constructor, number(wanted)) {
-                        self.named(constructor, wanted);
-                    }
-                }
-            }
-            ExprKind::Operator(operator, pair) if matches!(pair[0].kind, ExprKind::Builtin(Builtin::Width, _)) => {
-                if let (Operator::Greater, Some(64..)) | (Operator::AtLeast, Some(65..)) = (operator, number(&pair[1]))
-                {
-                    self.named(Builtin::Int, limits::INT_BITS);
-                }
-            }
-            _ => {}
-        }
+fn alignment(types: &Types, ty: Type) -> u64 {
+    match types.data(ty) {
+        TypeData::Array(_, element) => alignment(types, *element),
+        TypeData::Struct { fields, .. } => fields.iter().map(|&field| alignment(types, field)).max().unwrap_or(1),
+        _ => types.size(ty).unwrap_or(1),
     }
 }
 
-/// A little-endian layout with the machine's pointers.
-struct Pointers(&'static dyn Machine);
-
-impl Measure for Pointers {
+impl Measure for Aligned {
     fn measure(&self, types: &Types, data: &TypeData) -> Layout {
-        let TypeData::Scalar(Scalar::Pointer(space)) = *data else { return Natural.measure(types, data) };
-        let bits = self.0.pointer_bits(space).unwrap_or(64);
-        Layout { pointer_bits: (bits, bits), ..Natural.measure(types, &TypeData::Scalar(Scalar::Int(bits))) }
+        match data {
+            &TypeData::Scalar(Pointer(space)) => {
+                let bits = match self.machine.pointer_bits(space).unwrap_or(64) {
+                    32 if self.swaps_pointers => 64,
+                    64 if self.swaps_pointers => 32,
+                    bits => bits,
+                };
+                Layout { pointer_bits: (bits, bits), ..Natural.measure(types, &TypeData::Scalar(Int(bits))) }
+            }
+            TypeData::Struct { fields, .. } => {
+                let (mut offsets, mut end, mut strictest) = (Vec::new(), 0_u64, 1);
+                for &field in fields {
+                    let start = end.next_multiple_of(alignment(types, field));
+                    offsets.push(start);
+                    (end, strictest) = (start + types.size(field).unwrap_or(0), alignment(types, field).max(strictest));
+                }
+                let size = end.next_multiple_of(strictest);
+                Layout { sizes: Some((size, size)), offsets, ..Layout::default() }
+            }
+            _ => Natural.measure(types, data),
+        }
     }
 
+    /// A proof asks its [`World`](crate::world::World) instead.
     fn is_little_endian(&self) -> bool {
         true
     }
@@ -188,6 +64,7 @@ impl Measure for Pointers {
 
 pub struct Universe {
     pub types: Types,
+    pub stack_space: u32,
     /// Of a value.
     pub values: Vec<Type>,
     /// Of a lane index.
@@ -199,86 +76,167 @@ pub struct Universe {
     /// That an alloca or a global holds.
     pub objects: Vec<Type>,
     /// The constant lengths of a `memset` or a copy. If there are none, it may be any.
-    pub lengths: &'static [u128],
+    pub lengths: Vec<u128>,
+    /// How many operands a `..` may stand for.
+    pub further_operands: usize,
 }
 
-pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    items.into_iter().fold(Vec::new(), |mut all, item| {
-        all.extend((!all.contains(&item)).then_some(item));
-        all
-    })
+fn named_scalars(words: &Vocabulary) -> impl Iterator<Item = Scalar> + Clone {
+    words.scalars.iter().copied().filter(|scalar| scalar.is_supported())
 }
 
-impl Vocabulary {
-    /// The types of values, as lanes and scalar. The more that a rule's other choices cost, the fewer there are.
-    fn value_types(&self, stack: Scalar) -> Vec<(Option<u32>, Scalar)> {
-        use Scalar::{Int, Pointer};
-        const HALF: Scalar = Scalar::Float(Format::Half);
-        let named = || self.scalars.iter().copied().filter(|scalar| scalar.is_supported());
-        let scalars =
-            |list: &[Scalar]| list.iter().copied().chain(named()).map(|scalar| (None, scalar)).collect::<Vec<_>>();
-        let accesses: Vec<&Op> = self.ops.iter().filter(|op| op.effects().intersects(Effects::MEMORY)).collect();
-        let has_pointers = self.ops.contains(&Op::GETELEMENTPTR);
-        if self.has_variables || !accesses.is_empty() && !has_pointers && accesses.iter().any(|op| !op.is_intrinsic()) {
-            let vectors =
-                [(2, Int(8)), (2, Int(16)), (3, Int(16)), (2, FLOAT)].map(|(count, lane)| (Some(count), lane));
-            return [scalars(&[Int(1), Int(8), Int(16), Int(32), Int(64), FLOAT, Pointer(0), stack]), vectors.into()]
-                .concat();
-        } else if !accesses.is_empty() {
-            let stack = if has_pointers { stack } else { Pointer(0) };
-            return [scalars(&[Int(32), Pointer(0), stack]), vec![(Some(4), FLOAT)]].concat();
-        } else if !self.further.is_empty() {
-            let widths = self.further.iter().chain(&[1, 8, 32, 64]).copied().map(Int);
-            return scalars(&Vec::from_iter(widths.chain([FLOAT, Pointer(0)])));
-        }
-        let mut all = scalars(&[&WIDTHS.map(Int)[..], &Format::ALL.map(Scalar::Float), &[Pointer(0), stack]].concat());
-        let (counts, lanes): (&[u32], &[Scalar]) = match self.mixes_lanes {
-            true => (&[2, 3, 4], &[Int(1), Int(4), Int(8), Int(16), Int(32), HALF, FLOAT]),
-            false => (&[2], &[Int(1), Int(4), Int(8), HALF, FLOAT]),
-        };
-        for &count in counts.iter().chain(&self.lanes) {
-            let numbers = named().filter(|scalar| scalar.width().is_some());
-            all.extend(lanes.iter().copied().chain(numbers).map(|scalar| (Some(count), scalar)));
-        }
-        all
+fn scalars_and_named(list: &[Scalar], words: &Vocabulary) -> Vec<Shaped> {
+    list.iter().copied().chain(named_scalars(words)).map(|scalar| (None, scalar)).collect()
+}
+
+fn vectors(count: u32, lanes: &[Scalar], words: &Vocabulary) -> Vec<Shaped> {
+    let named = named_scalars(words).filter(|scalar| scalar.width().is_some());
+    lanes.iter().copied().chain(named).map(|lane| (Some(count), lane)).collect()
+}
+
+/// The more that a rule's other choices cost, the fewer there are.
+fn usual_values(words: &Vocabulary, stack: Scalar) -> Vec<Shaped> {
+    let has_steps = words.uses(&[Op::GETELEMENTPTR]);
+    let has_plain_access = words.ops.iter().any(|&op| accesses_memory(op) && !op.is_intrinsic());
+    if words.has_variables || has_plain_access && !has_steps {
+        let mut all = scalars_and_named(&[Int(1), Int(8), Int(16), Int(32), Int(64), FLOAT, Pointer(0), stack], words);
+        all.extend([(2, Int(8)), (2, Int(16)), (3, Int(16)), (2, FLOAT)].map(|(count, lane)| (Some(count), lane)));
+        return all;
+    } else if words.accesses_memory() {
+        let mut all = scalars_and_named(&[Int(32), Pointer(0), if has_steps { stack } else { Pointer(0) }], words);
+        all.push((Some(4), FLOAT));
+        return all;
     }
+    let scalars = [&WIDTHS.map(Int)[..], &Format::ALL.map(Scalar::Float), &[Pointer(0), stack]].concat();
+    let (counts, lanes): (&[u32], &[Scalar]) = match words.mixes_lanes {
+        true => (&[2, 3, 4], &[Int(1), Int(4), Int(8), Int(16), Int(32), HALF, FLOAT]),
+        false => (&[2], &[Int(1), Int(4), Int(8), HALF, FLOAT]),
+    };
+    let vectors = counts.iter().chain(&words.lanes).flat_map(|&count| vectors(count, lanes, words));
+    scalars_and_named(&scalars, words).into_iter().chain(vectors).collect()
+}
+
+/// One width, and enough others for a cast to or from it.
+fn values_of_width(width: u32, words: &Vocabulary, stack: Scalar) -> Vec<Shaped> {
+    let widths = [width, 1, 8, 32, 64, width + 1, 2 * width].into_iter().filter(|&it| it <= limits::INT_BITS);
+    let others = Format::ALL.map(Scalar::Float).into_iter().chain([Pointer(0), stack]);
+    let mut all = scalars_and_named(&Vec::from_iter(widths.map(Int).chain(others)), words);
+    let counts = words.lanes.iter().copied().chain(words.mixes_lanes.then_some(2));
+    all.extend(counts.flat_map(|count| vectors(count, &[Int(width)], words)));
+    all
+}
+
+/// One count of lanes, and enough others for a shuffle or a `bitcast`.
+fn values_with_lanes(count: u32, words: &Vocabulary, stack: Scalar) -> Vec<Shaped> {
+    let scalars = [Int(1), Int(8), Int(16), Int(32), Int(64), Int(128), FLOAT, Pointer(0), stack];
+    let mut all = vectors(count, &[Int(1), Int(8), Int(32), FLOAT], words);
+    all.extend(scalars_and_named(&scalars, words));
+    all.extend([(2, Int(1)), (2, Int(8)), (2, Int(32)), (2 * count, Int(16))].map(|(count, lane)| (Some(count), lane)));
+    all.extend(words.lanes.iter().flat_map(|&count| vectors(count, &[Int(8), Int(32)], words)));
+    all
 }
 
 impl Universe {
-    pub fn new(words: &Vocabulary, machine: &'static dyn Machine) -> Universe {
-        use Scalar::Int;
-        let (mut types, stack) = (Types::new(Box::new(Pointers(machine))), Scalar::Pointer(machine.stack_space()));
-        let mut of = |(lanes, scalar): (Option<u32>, Scalar)| {
-            let lane = types.scalar(scalar);
-            types.with_lanes(lane, lanes)
+    pub fn new(words: &Vocabulary, machine: &'static dyn Machine, region: Region) -> Universe {
+        let swaps_pointers = region == Region::OtherPointers;
+        let mut universe = Universe {
+            types: Types::new(Box::new(Aligned { machine, swaps_pointers })),
+            stack_space: if swaps_pointers { 0 } else { machine.stack_space() },
+            values: Vec::new(),
+            indices: Vec::new(),
+            steps: Vec::new(),
+            elements: Vec::new(),
+            objects: Vec::new(),
+            lengths: if words.has_variables { USUAL_LENGTHS.into() } else { Vec::new() },
+            further_operands: 2,
         };
-        let mut values: Vec<Type> = words.value_types(stack).into_iter().map(&mut of).collect();
-        let mut scalars = |list: &[Scalar]| distinct(list.iter().map(|&scalar| of((None, scalar))));
-        let named: Vec<Scalar> =
-            words.matched.iter().copied().filter(|it| matches!(it, Int(2..=limits::INT_BITS))).collect();
-        let indices = scalars(&[&[Int(4), Int(32), Int(64)], &named[..]].concat());
-        let steps = scalars(&[&[Int(32), Int(64)], &named[..]].concat());
-        let held = scalars(&words.held);
-        let mut elements = scalars(&[&[Int(8)], &words.held[..]].concat());
-
-        let mut array = |(length, element)| {
-            let element = types.scalar(element);
-            types.intern(TypeData::Array(length, element))
-        };
-        let usual = [(4, Int(8)), (3, Int(16)), (5, Int(16)), (3, FLOAT), (2, Int(64)), (2, stack)];
-        let arrays = Vec::from_iter(usual.iter().chain(&words.arrays).copied().map(&mut array));
-        let objects = distinct([arrays, held].concat());
-        elements.push(array((3, Int(32))));
-        let mut record = |fields: [Scalar; 2]| {
-            let fields = fields.map(|field| types.scalar(field)).into();
-            types.intern(TypeData::Struct { fields, identity: None })
-        };
-        elements.push(record([Int(32), FLOAT]));
-        if words.ops.iter().any(|op| *op == Op::EXTRACTVALUE || matches!(op.signature().result, Shape::Struct(_))) {
-            values.extend(WIDTHS.map(|width| record([Int(width), Int(1)])));
+        universe.add_values(words, region);
+        universe.add_indices(words, region);
+        universe.add_aggregates(words);
+        match region {
+            Region::Layouts => universe.take_odd_layouts(words),
+            Region::Lengths => universe.take_other_lengths(),
+            _ => {}
         }
-        values.push(types.intern(TypeData::Void));
-        let lengths: &[u128] = if words.has_variables { &[0, 1, 3, 4] } else { &[] };
-        Universe { types, values: distinct(values), indices, steps, elements, objects, lengths }
+        universe
+    }
+
+    fn shaped(&mut self, (lanes, scalar): Shaped) -> Type {
+        let lane = self.types.scalar(scalar);
+        self.types.with_lanes(lane, lanes)
+    }
+
+    fn scalars(&mut self, list: impl IntoIterator<Item = Scalar>) -> Vec<Type> {
+        distinct(list.into_iter().map(|scalar| self.types.scalar(scalar)))
+    }
+
+    fn array(&mut self, length: u64, element: Scalar) -> Type {
+        let element = self.types.scalar(element);
+        self.types.intern(TypeData::Array(length, element))
+    }
+
+    fn record(&mut self, fields: &[Scalar]) -> Type {
+        let fields = fields.iter().map(|&field| self.types.scalar(field)).collect();
+        self.types.intern(TypeData::Struct { fields, identity: None })
+    }
+
+    fn add_values(&mut self, words: &Vocabulary, region: Region) {
+        let stack = Pointer(self.stack_space);
+        let (shapes, widths) = match region {
+            Region::Width(width) => (values_of_width(width, words, stack), vec![width]),
+            Region::Lanes(count) => (values_with_lanes(count, words, stack), Vec::new()),
+            _ => (usual_values(words, stack), WIDTHS.into()),
+        };
+        self.values = distinct(shapes.into_iter().map(|shaped| self.shaped(shaped)));
+        if words.ops.iter().any(|op| *op == Op::EXTRACTVALUE || matches!(op.signature().result, Shape::Struct(_))) {
+            let with_overflow: Vec<Type> = widths.into_iter().map(|width| self.record(&[Int(width), Int(1)])).collect();
+            self.values.extend(with_overflow);
+        }
+        let void = self.types.intern(TypeData::Void);
+        self.values.push(void);
+    }
+
+    fn add_indices(&mut self, words: &Vocabulary, region: Region) {
+        let named = words.matched.iter().copied().filter(|it| matches!(it, Int(2..=limits::INT_BITS)));
+        let further = if let Region::Width(width) = region { Some(Int(width)) } else { None };
+        self.steps = self.scalars([Int(32), Int(64)].into_iter().chain(named).chain(further));
+        self.indices = distinct([&[self.types.int(4)], &self.steps[..]].concat());
+    }
+
+    fn add_aggregates(&mut self, words: &Vocabulary) {
+        let held = self.scalars(words.held.iter().copied());
+        let (row, pair) = (self.array(3, Int(32)), self.record(&[Int(32), FLOAT]));
+        self.elements = distinct([&[self.types.int(8)], &held[..], &[row, pair]].concat());
+        let usual = [(4, Int(8)), (3, Int(16)), (5, Int(16)), (3, FLOAT), (2, Int(64)), (2, Pointer(self.stack_space))];
+        let arrays = usual.iter().chain(&words.arrays).map(|&(length, element)| self.array(length, element));
+        self.objects = distinct(arrays.chain(held));
+        if words.takes_aggregates_apart() {
+            let aggregates = [pair, self.array(2, Int(16)), self.record(&[Int(8), Int(16)])];
+            self.values.extend(aggregates);
+        }
+    }
+
+    fn take_odd_layouts(&mut self, words: &Vocabulary) {
+        let padded = [self.shaped((Some(3), Int(32))), self.types.int(24), self.record(&[Int(8), Int(32)])];
+        let fields = vec![self.types.int(8), self.array(3, Int(16))];
+        let inner = self.types.intern(TypeData::Struct { fields, identity: None });
+        let nested = self.types.intern(TypeData::Array(2, inner));
+        let empty = self.array(0, Int(32));
+        self.elements = [&padded[..], &[nested, empty]].concat();
+        self.objects =
+            vec![padded[2], nested, self.array(2, Int(24)), self.types.intern(TypeData::Array(1, padded[0]))];
+        self.steps = distinct([self.steps.clone(), self.scalars([Int(8), Int(128)])].concat());
+        self.further_operands = 4;
+        if words.uses(&[Op::EXTRACTVALUE, Op::LOAD, Op::STORE]) {
+            self.values.extend([padded[2], inner, nested]);
+        }
+    }
+
+    /// Every length that fits a short object, and those that end near the end of a longer one.
+    fn take_other_lengths(&mut self) {
+        const SHORT: u128 = 16;
+        let sizes = self.objects.iter().filter_map(|&object| self.types.size(object)).map(u128::from);
+        let ends = sizes.filter(|&size| size > SHORT).flat_map(|size| [size / 2, size - 1, size]);
+        self.lengths = distinct((0..=SHORT).chain(ends).filter(|length| !USUAL_LENGTHS.contains(length)));
     }
 }

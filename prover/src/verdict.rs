@@ -1,5 +1,7 @@
 //! What the prover found, as data. [`Verdict::lines`] puts it into words.
 
+pub use crate::region::Region;
+
 use patc_dsl::scalar::Scalar;
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +19,20 @@ pub enum Verdict {
 pub struct Coverage {
     /// All that it does is to hint or to report an error.
     pub changes_no_value: bool,
-    pub proved: TypeList,
+    /// `None` if it fires at no type.
+    pub proved: Option<TypeList>,
+    /// Whether that includes functions that flush subnormals.
+    pub with_flushing: bool,
+    /// Where every case was proved.
+    pub also_proved: Vec<Region>,
+    /// Where it fired on edge values, and was right on them.
+    pub tested: Vec<Region>,
+}
+
+impl Coverage {
+    pub(crate) fn add(&mut self, types: &TypeList) {
+        self.proved = Some(TypeList::union(self.proved.iter().chain([types])));
+    }
 }
 
 /// The types of some cases.
@@ -58,12 +73,14 @@ impl TypeList {
 pub struct Doubt {
     pub gaps: Vec<Gap>,
     /// The types at which every case held.
-    pub held: TypeList,
+    pub held: Option<TypeList>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Gap {
     NeverFires,
+    /// It fires only in further regions, and was proved in none.
+    OnlyTested,
     /// The model lacks this.
     Unmodelled(String),
     /// The solvers ran out of time on one way of matching, written as a pattern.
@@ -93,6 +110,8 @@ pub struct Counterexample {
 pub struct Binding {
     pub name: String,
     pub value: String,
+    /// For an integer or a float that is the same in every lane and is not poison: its type and its bits.
+    pub bits: Option<(Scalar, u128)>,
 }
 
 /// The ways of being wrong, the gravest first.

@@ -1,6 +1,6 @@
 //! Verdicts in words.
 
-use crate::verdict::{Counterexample, Coverage, Doubt, Fault, Gap, TypeList, Verdict};
+use crate::verdict::{Counterexample, Coverage, Doubt, Fault, Gap, Region, TypeList, Verdict};
 use std::fmt::{self, Display, Formatter};
 
 impl Verdict {
@@ -29,16 +29,47 @@ impl Coverage {
         if self.changes_no_value {
             return vec!["it changes no value".to_owned()];
         }
-        vec![format!("at {}", self.proved)]
+        let flushing = if self.with_flushing { "; with subnormals kept or flushed" } else { "" };
+        let mut lines = Vec::from_iter(self.proved.iter().map(|types| format!("at {types}{flushing}")));
+        if !self.also_proved.is_empty() {
+            lines.push(format!("also at {}", regions(&self.also_proved)));
+        }
+        if !self.tested.is_empty() {
+            lines.push(format!("tested on edge values at {}", regions(&self.tested)));
+        }
+        lines
     }
+}
+
+/// Widths come as ranges, and counts of lanes as one list.
+fn regions(regions: &[Region]) -> String {
+    let (mut widths, mut lanes, mut others) = (Vec::new(), Vec::new(), Vec::new());
+    for region in regions {
+        match *region {
+            Region::Width(width) => widths.push(width),
+            Region::Lanes(count) => lanes.push(count),
+            Region::Usual => others.push("the usual types"),
+            Region::Layouts => others.push("padded and nested types"),
+            Region::Lengths => others.push("other lengths"),
+            Region::OtherPointers => others.push("other pointer widths"),
+        }
+    }
+    let range = |run: &[u32]| match run {
+        [first, _, .., last] => format!("i{first} to i{last}"),
+        _ => list(&Vec::from_iter(run.iter().map(|width| format!("i{width}")))),
+    };
+    let mut parts: Vec<String> = widths.chunk_by(|a, b| a + 1 == *b).map(range).collect();
+    if !lanes.is_empty() {
+        parts.push(format!("vectors of {} lanes", list(&lanes)));
+    }
+    parts.extend(others.into_iter().map(str::to_owned));
+    parts.join(", ")
 }
 
 impl Doubt {
     fn lines(&self) -> Vec<String> {
         let mut lines: Vec<String> = self.gaps.iter().map(Gap::to_string).collect();
-        if !self.held.scalars.is_empty() {
-            lines.push(format!("it holds at {}", self.held));
-        }
+        lines.extend(self.held.iter().map(|types| format!("it holds at {types}")));
         lines
     }
 }
@@ -73,6 +104,9 @@ impl Display for Gap {
         match self {
             Gap::NeverFires => {
                 write!(f, "it can never fire: at no type that was tried do its pattern and guards all hold")
+            }
+            Gap::OnlyTested => {
+                write!(f, "it fires only at unusual types; name one in its pattern to have it proved there")
             }
             Gap::Unmodelled(what) => write!(f, "the model lacks {what}"),
             Gap::NoAnswer { alternative, types } => write!(

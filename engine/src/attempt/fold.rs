@@ -1,10 +1,11 @@
 //! Folds operations on constants, by the one definition in [`crate::semantics`].
 
-use super::{Attempt, OrAbandon, Tried};
+use super::Attempt;
+use crate::evaluate::{OrAbandon, Tried};
 use crate::ir::{Node, Type, Value};
 use crate::semantics::{self, Bits, Concrete, Lane, Operation, is_left_to_the_machine, mask};
 use dashu_int::UBig;
-use patc_dsl::ops::{Op, Traits};
+use patc_dsl::ops::Op;
 use smallvec::SmallVec;
 
 const TO_POISON: &str = "a constant folds to poison";
@@ -17,15 +18,25 @@ impl Attempt<'_, '_, '_> {
         is_number(&value) || function[value].op == Op::LANES && function.operands(value).iter().all(is_number)
     }
 
+    /// Whether, if this is a shuffle, its mask is a constant that names only lanes that exist.
+    pub(super) fn has_valid_mask(&self, op: Op, operands: &[Value]) -> bool {
+        let (Op::SHUFFLEVECTOR, &[first, _, mask]) = (op, operands) else { return true };
+        let function = &self.ir.function;
+        let limit = 2 * u128::from(self.ir.types.split(function[first].ty).0.unwrap_or(0));
+        let is_lane =
+            |&lane: &Value| function[lane].op == Op::POISON || function.bits(lane).is_some_and(|at| at < limit);
+        if function[mask].op == Op::LANES { function.operands(mask).iter().all(is_lane) } else { is_lane(&mask) }
+    }
+
     /// The lanes of a constant vector.
-    pub(super) fn constant_lanes(&mut self, vector: Value) -> Option<Vec<Value>> {
+    pub(super) fn lanes_of(&mut self, vector: Value) -> Option<Vec<Value>> {
         let (count, lane) = self.ir.types.split(self.node(vector).ty);
         (0..count? as usize).map(|index| self.ir.function.constant_lane(vector, index, lane)).collect()
     }
 
     /// The bits of each lane of a constant; of the one lane of a scalar.
     fn lane_bits(&mut self, value: Value) -> Option<Vec<u128>> {
-        let lanes = self.constant_lanes(value).unwrap_or_else(|| vec![value]);
+        let lanes = self.lanes_of(value).unwrap_or_else(|| vec![value]);
         lanes.into_iter().map(|lane| self.ir.function.bits(lane)).collect()
     }
 
@@ -38,7 +49,6 @@ impl Attempt<'_, '_, '_> {
     /// The value that an instruction is known to be without building it.
     pub(super) fn fold(&mut self, node: &Node, operands: &[Value]) -> Tried<Option<Value>> {
         match (node.op, operands) {
-            (Op::BITCAST, &[source]) if self.node(source).ty == node.ty => Ok(Some(source)),
             (Op::BITCAST, &[source]) => Ok(self.reinterpret(source, node.ty)),
             (Op::FREEZE, &[source]) => Ok(self.is_constant(source).then_some(source)),
             (Op::EXTRACTELEMENT | Op::INSERTELEMENT | Op::SHUFFLEVECTOR, _) => {
@@ -82,7 +92,7 @@ impl Attempt<'_, '_, '_> {
     }
 
     fn move_lanes(&mut self, node: &Node, operands: &[Value]) -> Option<Value> {
-        let mut lanes = self.constant_lanes(operands[0])?;
+        let mut lanes = self.lanes_of(operands[0])?;
         let poison = self.ir.function.special(Op::POISON, self.ir.types.split(node.ty).1);
         let index = |attempt: &Self, index: Value| {
             Some(usize::try_from(attempt.ir.function.bits(index)?).unwrap_or(usize::MAX))
@@ -97,8 +107,8 @@ impl Attempt<'_, '_, '_> {
                 }
             }
             (_, &[_, second, mask]) => {
-                lanes.extend(self.constant_lanes(second)?);
-                let mask = self.constant_lanes(mask)?;
+                lanes.extend(self.lanes_of(second)?);
+                let mask = self.lanes_of(mask)?;
                 lanes = mask.iter().map(|&at| index(self, at).map_or(poison, |at| lanes[at])).collect();
             }
             _ => return None,
@@ -120,35 +130,5 @@ impl Attempt<'_, '_, '_> {
             u128::try_from((&whole >> (index * to) as usize) & UBig::from(mask(to))).unwrap_or_default()
         };
         Some(self.constant_of_lanes(ty, (0..count).map(lane)))
-    }
-
-    /// Whether two values are one, or one is a draft that spells the other again, up to commutation.
-    pub(super) fn is_same(&mut self, a: Value, b: Value) -> bool {
-        self.is_same_within(a, b, patc_dsl::limits::NESTING)
-    }
-
-    fn is_same_within(&mut self, a: Value, b: Value, depth: usize) -> bool {
-        let function = &self.ir.function;
-        if a == b || !function.is_draft(a) && !function.is_draft(b) {
-            return a == b;
-        }
-        let (left, right) = (function[a], function[b]);
-        let [xs, mut ys] = [a, b].map(|value| SmallVec::<[Value; 4]>::from_slice(function.operands(value)));
-        // A new access with no stated alignment says nothing new, and a call's attributes can narrow its effects.
-        let plain = |node: Node| Node { predicate: None, alignment_log2: 0, effects: left.effects, ..node };
-        let aligned_alike = left.alignment_log2 == right.alignment_log2 || left.alignment_log2 == 0;
-        if plain(left) != plain(right) || !aligned_alike || left.op.is(Traits::INTERNAL) || xs.len() != ys.len() {
-            return false;
-        }
-        let mut agree = |ys: &[Value]| {
-            depth > 0 && self.step().is_ok() && xs.iter().zip(ys).all(|(&x, &y)| self.is_same_within(x, y, depth - 1))
-        };
-        if left.predicate == right.predicate && agree(&ys) {
-            return true;
-        }
-        left.op.is(Traits::COMMUTATIVE) && left.predicate == right.predicate.map(|predicate| predicate.swapped()) && {
-            ys.swap(0, 1);
-            agree(&ys)
-        }
     }
 }

@@ -117,6 +117,7 @@ pub struct Function {
     pub hints: Vec<Hint>,
     /// Whether convergence is controlled by tokens, which a new convergent call would lack.
     pub has_convergence_tokens: bool,
+    pub has_undef: bool,
 }
 
 impl Index<Value> for Function {
@@ -143,6 +144,7 @@ impl Function {
         self.vectors.clear();
         self.hints.clear();
         self.has_convergence_tokens = false;
+        self.has_undef = false;
     }
 
     /// The first block is the entry.
@@ -209,6 +211,7 @@ impl Function {
             return known;
         }
         let value = self.outside(Node { index: self.bits.len() as u32, ..Node::new(op, ty) });
+        self.has_undef |= op == Op::UNDEF;
         self.bits.push(bits);
         self.constants.insert((op, ty, bits), value);
         value

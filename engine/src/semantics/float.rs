@@ -14,6 +14,8 @@ pub enum Float {
     Arithmetic(Op, Format),
     /// Rounds to a whole number, in the way given.
     Whole(Rounding, Format),
+    /// The square root.
+    Root(Format),
     Convert {
         from: Format,
         to: Format,
@@ -62,8 +64,29 @@ pub fn is_nan<B: Bits>(format: Format, bits: &B) -> B {
     infinity::<B>(format).binary(Binary::Below, &magnitude(bits))
 }
 
-fn is_subnormal<B: Bits>(format: Format, bits: &B) -> B {
+pub fn is_subnormal<B: Bits>(format: Format, bits: &B) -> B {
     bits.and(&infinity(format)).is(0).and(&magnitude(bits).is(0).not())
+}
+
+/// Whether a float is of one of the classes that `llvm.is.fpclass` names by the bits of `classes`.
+pub fn is_of_class<B: Bits>(format: Format, bits: &B, classes: &B) -> B {
+    let (size, index) = (magnitude(bits), |at: u128| B::literal(classes.width(), at));
+    // From zero outward, a negative class has a lower bit and a positive one a higher.
+    let normal = size.equals(&infinity(format)).choose(&index(3), &index(2));
+    let outward = size.is(0).choose(&index(0), &is_subnormal(format, bits).choose(&index(1), &normal));
+    let number =
+        bits.is_negative().choose(&index(5).binary(Binary::Sub, &outward), &index(6).binary(Binary::Add, &outward));
+    let nan = bits.bit(format.fraction_width() - 1).resize(classes.width(), false);
+    classes.binary(Binary::LShr, &is_nan(format, bits).choose(&nan, &number)).bit(0)
+}
+
+/// Whether the function's denormal mode applies to an operation's float operands and result.
+pub fn may_flush(op: Op) -> bool {
+    match op {
+        Op::FADD | Op::FSUB | Op::FMUL | Op::FDIV | Op::FREM | Op::FCMP | Op::FPEXT | Op::FPTRUNC => true,
+        Op::FABS | Op::COPYSIGN => false,
+        _ => op.is_intrinsic() && op.effects().is_empty() && op.name() != "llvm.is.fpclass",
+    }
 }
 
 /// Whether an operation on constants is not to be folded. The machine chooses a NaN's bits, and may flush subnormals.
@@ -121,6 +144,7 @@ pub(super) fn apply<B: Bits>(operation: Operation, operands: &[Lane<B>], meaning
             meaning.poison_if(&B::float(Float::FitsInt { from, signed, width }, &bits).not());
             B::float(Float::ToInt { from, signed, width }, &bits)
         }
+        (_, Scalar::Float(format), _, [_]) if op.name() == "llvm.sqrt" => B::float(Float::Root(format), &bits),
         (_, Scalar::Float(format), _, [_]) => {
             let rounding = match op.name() {
                 "llvm.floor" => Rounding::Down,
@@ -206,6 +230,11 @@ pub(super) fn evaluate(op: Float, operands: &[&Concrete]) -> Concrete {
     match op {
         Float::Arithmetic(op, format) => a.like(at_format!(format, arithmetic(op, operands))),
         Float::Whole(rounding, format) => a.like(at_format!(format, whole(rounding, a.value))),
+        // A double has more than twice the digits of each other format, so rounding twice does no harm.
+        Float::Root(format) => {
+            let root = Concrete::literal(64, as_double(format, a).sqrt().to_bits().into());
+            evaluate(Float::Convert { from: Format::Double, to: format }, &[&root])
+        }
         Float::Convert { from, to } => {
             Concrete::literal(to.width(), at_format!(to, narrow(at_format!(from, widen(a.value)))))
         }

@@ -7,7 +7,10 @@ mod float;
 mod integer;
 
 pub use concrete::{Concrete, mask, sign_extend};
-pub use float::{Float, Rounding, as_double, float_from_digits, is_left_to_the_machine, is_nan, quiet_nan};
+pub use float::{
+    Float, Rounding, as_double, float_from_digits, is_left_to_the_machine, is_nan, is_of_class, is_subnormal,
+    may_flush, quiet_nan,
+};
 
 use patc_dsl::modifiers::{Flags, Predicate};
 use patc_dsl::ops::Op;

@@ -8,13 +8,18 @@ use patc_dsl::scalar::Scalar;
 /// LLVM's own bound on an address space.
 const SPACES: u32 = 1 << 24;
 
-/// What `width`, `lanes`, `size_of` or `store_size` gives.
+/// What `width`, `lanes`, `size_of`, `store_size` or `members` gives.
 pub fn measure(types: &Types, builtin: Builtin, ty: Type) -> Option<u64> {
     match builtin {
         Builtin::Width => types.width(ty).map(u64::from),
         Builtin::Lanes => Some(types.split(ty).0.unwrap_or(1).into()),
         Builtin::SizeOf => types.size(ty),
         Builtin::StoreSize => types.store_size(ty),
+        Builtin::Members => Some(match types.data(ty) {
+            TypeData::Struct { fields, .. } => fields.len() as u64,
+            TypeData::Array(length, _) => *length,
+            _ => 0,
+        }),
         _ => None,
     }
 }

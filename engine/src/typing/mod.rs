@@ -1,9 +1,9 @@
-//! Types one instance of an operation, from its row in the table. The engine and the prover both ask here.
+//! Types one instance of an operation, from its row in the table.
 
 pub mod functions;
 pub mod literals;
 
-use crate::ir::{Function, Type, TypeData, Types, Value};
+use crate::ir::{Type, TypeData, Types};
 use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::{Op, Traits};
 use patc_dsl::scalar::Scalar;
@@ -25,6 +25,13 @@ impl Instance {
             *self = trial;
         }
         fits
+    }
+
+    /// Gives `shape` this many lanes, if that is still open.
+    pub fn suggest_lanes(&mut self, shape: &Shape, count: u32) {
+        if let Shape::Of(Lanes::Variable { index, .. }, _) = *shape {
+            self.lanes[index].get_or_insert(Some(count));
+        }
     }
 
     fn try_bind(&mut self, shape: &Shape, ty: Type, types: &Types) -> bool {
@@ -88,39 +95,54 @@ impl Instance {
     }
 }
 
+/// As much of an operand as can decide a type.
+#[derive(Clone, Copy)]
+pub struct Operand {
+    pub ty: Type,
+    /// Of a constant.
+    pub bits: Option<u128>,
+}
+
 /// The member of an aggregate at constant indices, as `extractvalue` takes them.
-fn member_at(function: &Function, types: &Types, aggregate: Type, indices: &[Value]) -> Option<Type> {
-    indices.iter().try_fold(aggregate, |outer, &index| {
-        let index = function.bits(index)?;
-        match *types.data(outer) {
-            TypeData::Array(length, _) if index >= length.into() => None,
-            TypeData::Vector(..) => None,
-            _ => types.member(outer, Some(index)),
-        }
+fn member_at(types: &Types, aggregate: Type, indices: &[Operand]) -> Option<Type> {
+    indices.iter().try_fold(aggregate, |outer, index| match *types.data(outer) {
+        TypeData::Array(length, _) if index.bits? >= length.into() => None,
+        TypeData::Vector(..) => None,
+        _ => types.member(outer, Some(index.bits?)),
     })
 }
 
 /// The result type of a GEP or an `extractvalue`, which no signature can state.
-pub fn result_from(function: &Function, types: &mut Types, op: Op, operands: &[Value]) -> Option<Type> {
-    let first = function[operands[0]].ty;
+pub fn result_from(types: &mut Types, op: Op, operands: &[Operand]) -> Option<Type> {
     if op == Op::EXTRACTVALUE {
-        return member_at(function, types, first, &operands[1..]);
+        return member_at(types, operands[0].ty, &operands[1..]);
     }
-    let lanes = operands.iter().find_map(|&operand| types.split(function[operand].ty).0);
-    Some(types.with_lanes(types.split(first).1, lanes))
+    let lanes = operands.iter().find_map(|operand| types.split(operand.ty).0);
+    Some(types.with_lanes(types.split(operands[0].ty).1, lanes))
 }
 
 /// If the operand after those `before` it is an index, the width that a plain number gets there.
-pub fn index_width(function: &Function, types: &Types, op: Op, held: Option<Type>, before: &[Value]) -> Option<u32> {
+pub fn index_width(types: &Types, op: Op, held: Option<Type>, before: &[Operand]) -> Option<u32> {
     match (op, before) {
         (Op::GETELEMENTPTR, [base, indices @ ..]) => {
-            let member = |outer: Type, &index: &Value| types.member(outer, function.bits(index));
+            let member = |outer: Type, index: &Operand| types.member(outer, index.bits);
             let outer = indices.iter().skip(1).try_fold(held?, member).filter(|_| !indices.is_empty());
             let in_struct = outer.is_some_and(|outer| matches!(types.data(outer), TypeData::Struct { .. }));
-            Some(if in_struct { 32 } else { types.index_width(function[*base].ty) })
+            Some(if in_struct { 32 } else { types.index_width(base.ty) })
         }
         _ => op.is_index(before.len()).then_some(32),
     }
+}
+
+pub fn converts_pointers(op: Op) -> bool {
+    matches!(op, Op::PTRTOINT | Op::INTTOPTR)
+}
+
+/// Whether one of these types is a pointer that is more than an address. No rule can see its bits, since a proof's
+/// pointers have no others.
+pub fn has_hidden_bits(types: &Types, among: [Type; 2]) -> bool {
+    let is_pointer = |ty: &Type| matches!(types.lane(*ty), Some(Scalar::Pointer(_)));
+    among.into_iter().filter(is_pointer).any(|pointer| types.width(pointer) != Some(types.index_width(pointer)))
 }
 
 /// The flags that an instance with this result can have.
@@ -130,15 +152,8 @@ pub fn possible_flags(types: &Types, op: Op, result: Type) -> Flags {
 }
 
 /// Whether an instruction whose operands fit its signature also keeps the rules that a signature cannot state.
-pub fn is_valid(
-    function: &Function,
-    types: &Types,
-    op: Op,
-    held: Option<Type>,
-    operands: &[Value],
-    result: Type,
-) -> bool {
-    let ty = |index: usize| function[operands[index]].ty;
+pub fn is_valid(types: &Types, op: Op, held: Option<Type>, operands: &[Operand], result: Type) -> bool {
+    let ty = |index: usize| operands[index].ty;
     let lanes = |ty: Type| types.split(ty).0;
     let bits = |ty: Type| types.width(ty).map(|width| u64::from(width) * u64::from(lanes(ty).unwrap_or(1)));
     let space = |ty: Type| if let Some(Scalar::Pointer(space)) = types.lane(ty) { Some(space) } else { None };
@@ -149,20 +164,13 @@ pub fn is_valid(
         Op::ADDRSPACECAST => space(result) != space(ty(0)),
         Op::PTRTOADDR => types.width(result) == Some(types.index_width(ty(0))),
         Op::SELECT => lanes(ty(0)).is_none() || lanes(ty(0)) == lanes(result),
-        Op::SHUFFLEVECTOR => {
-            let (mask, limit) = (operands[2], 2 * u128::from(lanes(ty(0)).unwrap_or(0)));
-            let is_lane =
-                |&lane: &Value| function[lane].op == Op::POISON || function.bits(lane).is_some_and(|at| at < limit);
-            if function[mask].op == Op::LANES { function.operands(mask).iter().all(is_lane) } else { is_lane(&mask) }
-        }
-        Op::EXTRACTVALUE => member_at(function, types, ty(0), &operands[1..]) == Some(result),
-        Op::INSERTVALUE => member_at(function, types, ty(0), &operands[2..]) == Some(ty(1)),
+        _ if converts_pointers(op) => !has_hidden_bits(types, [ty(0), result]),
+        Op::EXTRACTVALUE => member_at(types, ty(0), &operands[1..]) == Some(result),
+        Op::INSERTVALUE => member_at(types, ty(0), &operands[2..]) == Some(ty(1)),
         Op::GETELEMENTPTR => {
-            let member = |outer: Type, &index: &Value| {
+            let member = |outer: Type, index: &Operand| {
                 let in_struct = matches!(types.data(outer), TypeData::Struct { .. });
-                types
-                    .member(outer, function.bits(index))
-                    .filter(|_| !in_struct || types.width(function[index].ty) == Some(32))
+                types.member(outer, index.bits).filter(|_| !in_struct || types.width(index.ty) == Some(32))
             };
             let agree =
                 (0..operands.len()).all(|index| lanes(ty(index)).is_none_or(|count| Some(count) == lanes(result)));

@@ -6,27 +6,30 @@ use crate::term::{self, FALSE, Term};
 use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::Op;
 use patc_dsl::scalar::{Format, Scalar};
-use patc_engine::semantics::{Binary, Bits, Float, Lane, Operation, is_nan, quiet_nan};
+use patc_engine::evaluate::FlagSet;
+use patc_engine::semantics::{Binary, Bits, Float, Lane, Operation, is_nan, may_flush, quiet_nan};
 
 impl Run<'_> {
     pub(super) fn float(
         &mut self,
         instruction: &Instruction,
         operation: Operation,
-        operands: &Lanes,
+        unflushed: &Lanes,
     ) -> Option<Lane<Term>> {
-        let (op, flags, mut operands) = (operation.op, &instruction.flags, operands.clone());
+        let (op, flags, mut operands) = (operation.op, &instruction.flags, unflushed.clone());
+        if let (Scalar::Float(from), true) = (operation.from, may_flush(op)) {
+            operands.iter_mut().for_each(|operand| operand.bits = self.as_read(from, operand.bits));
+        }
         let Scalar::Float(format) = operation.to else { return Some(flags.apply(operation, &operands)?.lane) };
         // Elsewhere, the sign of a zero operand can change only that of a zero result.
         if matches!(op, Op::FDIV | Op::COPYSIGN) {
             operands[1].bits = self.with_either_zero(operands[1].bits, flags.has(Flags::NSZ));
         }
         let mut lane = match op {
-            // A solver's remainder rounds another way.
-            Op::FREM => return None,
             Op::FMULADD => {
                 let bits: Vec<&Term> = operands.iter().map(|lane| &lane.bits).collect();
                 let product = Term::float(Float::Arithmetic(Op::FMUL, format), &bits[..2]);
+                let product = self.as_read(format, self.as_given(format, product));
                 let apart = Term::float(Float::Arithmetic(Op::FADD, format), &[&product, bits[2]]);
                 let fused = Term::float(Float::Arithmetic(Op::FMA, format), &bits);
                 let bits = self.choice(1).choose(&fused, &apart);
@@ -38,13 +41,24 @@ impl Run<'_> {
             },
         };
         if !matches!(op, Op::SELECT | Op::FNEG | Op::FABS | Op::COPYSIGN | Op::UITOFP | Op::SITOFP) {
+            lane.bits = self.as_given(format, lane.bits);
             let nan = match operation.from {
-                Scalar::Float(from) if from != format => self.converted_nan(from, format, operands[0].bits),
-                _ => self.any_nan(format, &operands),
+                Scalar::Float(from) if from != format => self.converted_nan(from, format, unflushed[0].bits),
+                _ => self.any_nan(format, unflushed),
             };
             lane.bits = is_nan(format, &lane.bits).choose(&nan, &lane.bits);
         }
         Some(Lane { bits: self.with_either_zero(lane.bits, flags.has(Flags::NSZ)), ..lane })
+    }
+
+    /// A float as arithmetic reads it, in the function's denormal mode.
+    pub fn as_read(&self, format: Format, bits: Term) -> Term {
+        self.world.mode(format).map_or(bits, |mode| mode.operands.apply(format, bits))
+    }
+
+    /// A float as arithmetic gives it.
+    pub fn as_given(&self, format: Format, bits: Term) -> Term {
+        self.world.mode(format).map_or(bits, |mode| mode.results.apply(format, bits))
     }
 
     /// A quiet NaN, or an operand that is a NaN already, with either sign.

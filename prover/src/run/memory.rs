@@ -1,15 +1,16 @@
 //! What accesses read, write and leave behind. Memory is poison by the byte.
 
-use super::operation::regroup;
 use super::pointers::{PROMOTED, WILD, address, advanced, is_aligned, tag};
 use super::{Lanes, Run, TAG_BITS, Table, choose};
 use crate::graph::{Instruction, Value, defined, refines};
 use crate::number::Bounded;
 use crate::term::{self, FALSE, TRUE, Term};
+use crate::vocabulary::accesses_memory;
 use patc_dsl::modifiers::Flags;
-use patc_dsl::ops::{Effects, Op};
+use patc_dsl::ops::Op;
 use patc_dsl::scalar::Scalar;
-use patc_engine::ir::Type;
+use patc_engine::evaluate::Exact;
+use patc_engine::ir::{Type, TypeData};
 use patc_engine::semantics::{Bits, Lane};
 use rustc_hash::FxHashMap;
 
@@ -56,30 +57,56 @@ impl Run<'_> {
         lanes.map(|lane| Lane { bits: seen(lane.bits), ..lane }).collect()
     }
 
-    /// The bytes that a store of these lanes writes.
-    fn bytes_of(&mut self, lanes: &Lanes, ty: Type) -> Lanes {
-        let untagged = |byte: Lane<Term>| Lane { bits: byte.bits.resize(BYTE_BITS, false), ..byte };
-        if !self.leaves(ty).iter().any(|&leaf| self.types.address_space(leaf).is_some()) {
-            let count = self.types.store_size(ty).unwrap_or(0) as usize;
-            let spare = (8 * count as u32).saturating_sub(lanes.iter().map(|lane| lane.bits.width()).sum());
-            let padding = (1..8).contains(&spare).then(|| self.unknown("the bits that pad a stored integer", 7));
-            let lanes = [lanes.as_slice(), padding.map(defined).as_slice()].concat();
-            return regroup(&lanes, &vec![8; count]).into_iter().map(untagged).collect();
-        }
-        let bytes = |lane: &Lane<Term>| {
-            let Lane { bits, poison } = *lane;
-            let tag = self.stored_tag(tag(bits));
-            (0..bits.width() / 8).map(move |at| Lane { bits: tag.concat(bits.extract(8 * at, 8)), poison })
+    /// Each member of an aggregate, with where it begins; `None` for any other type.
+    fn members(&self, ty: Type) -> Option<Vec<(Type, usize)>> {
+        let (members, offsets) = match self.types.data(ty) {
+            TypeData::Struct { fields, .. } => (fields.clone(), self.types.layout(ty).offsets.clone()),
+            &TypeData::Array(length, element) => {
+                let stride = self.types.size(element)?;
+                (vec![element; length as usize], (0..length).map(|index| index * stride).collect())
+            }
+            _ => return None,
         };
-        lanes.iter().flat_map(bytes).collect()
+        Some(members.into_iter().zip(offsets.into_iter().map(|offset| offset as usize)).collect())
     }
 
-    fn value_of(&self, bytes: &Lanes, ty: Type) -> Lanes {
+    fn byte_count(&self, ty: Type) -> usize {
+        self.types.store_size(ty).unwrap_or(0) as usize
+    }
+
+    /// The bytes that a store of these lanes writes. Those between members are poison.
+    fn bytes_of(&mut self, mut lanes: &[Lane<Term>], ty: Type) -> Lanes {
+        let count = self.byte_count(ty);
+        if let Some(members) = self.members(ty) {
+            let mut bytes = vec![Lane { bits: Term::literal(BYTE_BITS, 0), poison: TRUE }; count];
+            for (member, start) in members {
+                let own = lanes.split_off(..self.leaves(member).len()).unwrap_or_default();
+                bytes.splice(start..start + self.byte_count(member), self.bytes_of(own, member));
+            }
+            return bytes;
+        }
+        let is_pointer = matches!(self.types.lane(ty), Some(Scalar::Pointer(_)));
+        let plain = |lane: &Lane<Term>| Lane { bits: if is_pointer { address(lane.bits) } else { lane.bits }, ..*lane };
+        let plain: Lanes = lanes.iter().map(plain).collect();
+        let spare = (8 * count as u32).saturating_sub(plain.iter().map(|lane| lane.bits.width()).sum());
+        let padding = (1..8).contains(&spare).then(|| self.unknown("the bits that pad a stored integer", 7));
+        let tagged = |(at, byte): (usize, Lane<Term>)| {
+            let own = lanes[at * lanes.len() / count].bits;
+            let tag = if is_pointer { self.stored_tag(tag(own)) } else { Term::literal(TAG_BITS, WILD) };
+            Lane { bits: tag.concat(byte.bits), ..byte }
+        };
+        self.relaid(&plain, padding, &vec![8; count]).into_iter().enumerate().map(tagged).collect()
+    }
+
+    fn value_of(&self, bytes: &[Lane<Term>], ty: Type) -> Lanes {
+        if let Some(members) = self.members(ty) {
+            let value = |(member, start)| self.value_of(&bytes[start..start + self.byte_count(member)], member);
+            return members.into_iter().flat_map(value).collect();
+        }
         let plain: Lanes = bytes.iter().map(|byte| Lane { bits: byte.bits.extract(0, 8), ..*byte }).collect();
-        let leaves = self.leaves(ty);
-        let widths: Vec<u32> = leaves.iter().filter_map(|&leaf| self.types.width(leaf)).collect();
-        let mut lanes = regroup(&plain, &widths);
-        if leaves.iter().all(|&leaf| self.types.address_space(leaf).is_some()) {
+        let widths: Vec<u32> = self.leaves(ty).iter().filter_map(|&leaf| self.types.width(leaf)).collect();
+        let mut lanes = self.relaid(&plain, None, &widths);
+        if let Some(Scalar::Pointer(_)) = self.types.lane(ty) {
             for (lane, bytes) in lanes.iter_mut().zip(bytes.chunks(widths[0] as usize / 8)) {
                 // Parts of different pointers make no pointer.
                 let mixed = term::any(bytes.iter().map(|byte| !tag(byte.bits).equals(&tag(bytes[0].bits))));
@@ -139,7 +166,7 @@ impl Run<'_> {
         match (kind_of(access), operands.as_slice()) {
             (Op::LOAD, &[pointer]) => {
                 let count = self.store_size(value).unwrap_or(0);
-                let bytes =
+                let bytes: Lanes =
                     (0..count).map(|at| self.old_byte(advanced(pointer.bits, Term::literal(32, at.into())))).collect();
                 let length = size(self, value);
                 (self.value_of(&bytes, ty), is_bad(self, pointer, length))
@@ -193,8 +220,7 @@ impl Run<'_> {
     /// Whether the result leaves memory, or the variable that stands for it, other than the root may.
     pub(crate) fn changes_memory(&mut self, built: &[Value]) -> Term {
         let (graph, root) = (self.graph, self.plan.root);
-        let accesses =
-            |value: &Value| graph.instruction(*value).is_some_and(|it| it.effects().intersects(Effects::MEMORY));
+        let accesses = |value: &Value| graph.instruction(*value).is_some_and(|it| accesses_memory(it.op));
         let sides: [Vec<Value>; 2] =
             [vec![root], built.to_vec()].map(|side| side.into_iter().filter(accesses).collect());
         let [old, new] =
@@ -217,6 +243,10 @@ impl Run<'_> {
             widths
                 .extend((tag(start).is(PROMOTED) != TRUE && !widths.contains(&start.width())).then_some(start.width()));
         }
+        let is_seen = match (old.as_slice(), new.as_slice()) {
+            ([write], []) => !self.is_unread(write.operands[usize::from(write.op == Op::STORE)]),
+            _ => TRUE,
+        };
         let mut differs = match (old.as_slice(), new.as_slice()) {
             ([old], [new]) if volatile != FALSE && self.are_alike(old, new) => {
                 volatile & differ(&self.operand_lanes(old), &self.operand_lanes(new))
@@ -226,7 +256,7 @@ impl Run<'_> {
         for width in widths {
             let pointer = Term::fresh(width);
             let bytes = [&old, &new].map(|writes| self.byte_after(writes, pointer));
-            differs = differs | !tag(pointer).is(PROMOTED) & !refines(bytes[0], bytes[1]);
+            differs = differs | is_seen & !tag(pointer).is(PROMOTED) & !refines(bytes[0], bytes[1]);
             self.memory.compared.push((pointer, bytes));
         }
         if let Some([slot, variable]) = self.plan.promoted.filter(|_| self.plan.assigned.is_some() || !old.is_empty()) {
@@ -241,6 +271,12 @@ impl Run<'_> {
             }
         }
         differs
+    }
+
+    /// Whether the root writes to an alloca that has no other use.
+    fn is_unread(&self, pointer: Value) -> Term {
+        let is_alloca = self.graph.instruction(pointer).is_some_and(|it| it.op == Op::ALLOCA);
+        Term::truth(is_alloca) & self.is_private(self.graph.resolve(pointer))
     }
 
     fn operand_lanes(&mut self, instruction: &Instruction) -> Lanes {

@@ -12,9 +12,10 @@ pub use float::{precedes, with_promises};
 pub(super) use pointers::{address, tag};
 
 use super::attempt::{Attempt, Claim, Plan};
-use super::graph::{Form, Graph, Instruction, Value, defined};
+use super::graph::{Form, Graph, Instruction, Value, defined, refines};
 use super::term::{self, FALSE, TRUE, Term};
-use super::universe::can_mix_lanes;
+use super::vocabulary::can_mix_lanes;
+use super::world::World;
 use super::{Cpu, Machine};
 use patc_dsl::builtins::Builtin;
 use patc_dsl::ops::Op;
@@ -83,6 +84,7 @@ pub struct Run<'a> {
     /// Otherwise all lanes of a vector fare alike, and one stands for them.
     mixes_lanes: bool,
     pub cpu: Cpu,
+    pub(super) world: World,
     /// The thread whose result is compared.
     pub thread: Term,
     /// A bit for each thread that runs the root.
@@ -100,6 +102,11 @@ pub struct Run<'a> {
     objects: pointers::Objects,
     /// The source values that the result also depends on. Their choices are made already.
     shared: Vec<Value>,
+    /// The values that the result uses, or that a guard has a fact of.
+    relied_on: Vec<Value>,
+    /// For each source call among those, whether an attribute makes it poison.
+    pub(super) annotated: Vec<(Value, Term)>,
+    per_thread: FxHashMap<Op, Table>,
     /// The terms that the rule's guards and result are made of.
     used: Vec<Term>,
     evaluating: Option<Value>,
@@ -116,9 +123,12 @@ impl<'a> Run<'a> {
         let (graph, thread) = (&attempt.graph, Term::fresh(THREAD_BITS));
         let twice =
             attempt.claims.iter().filter_map(|it| if let Claim::Is(other) = it.1 { Some([it.0, other]) } else { None });
-        let bits = |value: Value| if let Form::Constant(bits) = graph.form(value) { Some(*bits) } else { None };
-        let constants =
-            graph.reached(plan.values().chain(attempt.claims.iter().flat_map(about))).into_iter().filter_map(bits);
+        let facts =
+            attempt.claims.iter().filter(|it| !matches!(it.1, Claim::Of(Builtin::OneUse | Builtin::AllLanesActive)));
+        let constants = graph
+            .reached(plan.values().chain(attempt.claims.iter().flat_map(about)))
+            .into_iter()
+            .filter_map(|it| graph.bits(it));
         Run {
             graph,
             types: &attempt.universe.types,
@@ -127,6 +137,10 @@ impl<'a> Run<'a> {
             claims: &attempt.claims,
             mixes_lanes: graph.values().any(|value| mixes_lanes(graph, &attempt.universe.types, value)),
             cpu: attempt.cpu,
+            world: attempt.world,
+            relied_on: graph.reached(plan.values().chain(facts.flat_map(about))),
+            annotated: Vec::new(),
+            per_thread: FxHashMap::default(),
             thread,
             active: Term::fresh(1 << THREAD_BITS),
             threads: vec![thread],
@@ -152,7 +166,7 @@ impl<'a> Run<'a> {
     }
 
     pub fn constant(&self, value: Value) -> Option<Term> {
-        if let Form::Constant(bits) = self.graph.form(value) { Some(*bits) } else { None }
+        self.graph.bits(value)
     }
 
     /// Whether `op` made a value, or may have for all that the rule has looked.
@@ -264,11 +278,34 @@ impl<'a> Run<'a> {
             }
             Form::Lanes(lanes) => (lanes.iter().map(|&lane| self.lane(lane, thread, 0)).collect(), FALSE),
             Form::Address(parts) => (vec![self.offset_pointer(value, *parts, thread)], FALSE),
-            Form::Instruction(instruction) => self.operation(value, instruction, thread),
+            Form::Instruction(instruction) => {
+                let (lanes, undefined) = self.operation(value, instruction, thread);
+                (self.with_annotations(value, instruction, lanes, thread), undefined)
+            }
         };
         self.evaluating = outer;
         self.values.insert((value, thread), outcome.clone());
         outcome
+    }
+
+    /// A call in the source may have `range`, `nonnull` or `nofpclass`, which no pattern sees and which add poison.
+    /// That can only make the source vaguer, unless the rule relies on the call.
+    fn with_annotations(&mut self, value: Value, call: &Instruction, lanes: Lanes, thread: Term) -> Lanes {
+        let is_root = value == self.graph.resolve(self.plan.root);
+        let is_plain_value = self.scalar(value).is_some();
+        if call.is_new() || !call.op.is_intrinsic() || is_root || !is_plain_value || !self.relied_on.contains(&value) {
+            return lanes;
+        }
+        let is_excluded = Term::fresh(1);
+        if thread == self.thread {
+            self.annotated.push((value, is_excluded));
+        }
+        lanes.into_iter().map(|lane| Lane { poison: lane.poison | is_excluded, ..lane }).collect()
+    }
+
+    /// What a call with no operands gives in a thread, of which nothing is known.
+    pub fn in_thread(&mut self, op: Op, thread: Term, width: u32) -> Term {
+        self.per_thread.entry(op).or_default().at(thread, || Self::arbitrary(&[width]))[0].bits
     }
 
     fn input(&mut self, value: Value, thread: Term) -> Lanes {
@@ -341,7 +378,7 @@ impl<'a> Run<'a> {
         let (lanes, undefined) = self.outcome(value, thread);
         match claim {
             Claim::Of(Builtin::Uniform) => answer.implies(are_equal(&lanes, &self.lanes(value, self.thread))),
-            Claim::Is(other) => answer.implies(are_equal(&lanes, &self.lanes(other, thread))),
+            Claim::Is(other) => answer.implies(self.are_spelt_alike([value, other], thread)),
             Claim::Within(object) => {
                 let object = self.lane(object, thread, 0);
                 answer.implies(lanes[0].poison | !object.poison & tag(object.bits).equals(&tag(lanes[0].bits)))
@@ -356,6 +393,19 @@ impl<'a> Run<'a> {
                     lane.poison | undefined | self.is_kept_where_read(claim, answer, exact)
                 })
             })),
+        }
+    }
+
+    /// A new call equals an old one that is spelt the same, but where an attribute makes the old one poison.
+    fn are_spelt_alike(&mut self, pair: [Value; 2], thread: Term) -> Term {
+        let graph = self.graph;
+        let is_new_call = |it: Value| graph.instruction(it).is_some_and(|it| it.is_new() && it.op.is_intrinsic());
+        let [a, b] = pair.map(|value| self.lanes(value, thread));
+        let refine = |old: &Lanes, new: &Lanes| term::all(old.iter().zip(new).map(|(&old, &new)| refines(old, new)));
+        match pair.map(|value| graph.reached([value]).into_iter().any(is_new_call)) {
+            [true, false] => refine(&b, &a),
+            [false, true] => refine(&a, &b),
+            _ => are_equal(&a, &b),
         }
     }
 

@@ -5,10 +5,13 @@ use super::{Lanes, Run, TAG_BITS, choose};
 use crate::graph::{Flagged, Instruction, Value, defined};
 use crate::number::Bounded;
 use crate::term::{self, FALSE, TRUE, Term};
+use crate::vocabulary::accesses_memory;
 use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::{Effects, Op};
 use patc_dsl::scalar::Scalar;
-use patc_engine::semantics::{Binary, Bits, Lane, Operation};
+use patc_engine::evaluate::{Exact, FlagSet};
+use patc_engine::ir::Type;
+use patc_engine::semantics::{Binary, Bits, Lane, Operation, is_of_class};
 
 /// Whether an unsigned `index` is `number`, which may not fit it.
 fn is_at(index: Term, number: usize) -> Term {
@@ -23,7 +26,7 @@ fn select_lane(lanes: &[Lane<Term>], index: Lane<Term>) -> Lane<Term> {
 }
 
 /// The same bits in lanes of other widths, lowest first. A lane is poison if any of its bits is.
-pub(super) fn regroup(lanes: &[Lane<Term>], widths: &[u32]) -> Lanes {
+fn regroup(lanes: &[Lane<Term>], widths: &[u32]) -> Lanes {
     let mut start = 0;
     let group = |&width: &u32| {
         let (mut whole, mut low): (Option<Lane<Term>>, u32) = (None, 0);
@@ -45,10 +48,31 @@ pub(super) fn regroup(lanes: &[Lane<Term>], widths: &[u32]) -> Lanes {
 }
 
 impl Run<'_> {
+    /// The same bits in lanes of other widths, where lane 0 of each has the lowest address. `padding` lies above them.
+    pub(super) fn relaid(&self, lanes: &[Lane<Term>], padding: Option<Term>, widths: &[u32]) -> Lanes {
+        let little = regroup(&Vec::from_iter(lanes.iter().copied().chain(padding.map(defined))), widths);
+        if self.world.is_little_endian == TRUE {
+            return little;
+        }
+        let big = regroup(&Vec::from_iter(lanes.iter().rev().copied().chain(padding.map(defined))), widths);
+        little.into_iter().zip(big.into_iter().rev()).map(|(a, b)| choose(self.world.is_little_endian, a, b)).collect()
+    }
+
+    /// Where the lanes of a member begin among those of its aggregate.
+    fn first_lane(&self, mut outer: Type, path: &[Lanes]) -> usize {
+        let mut start = 0;
+        for index in path.iter().filter_map(|index| index[0].bits.concrete()) {
+            let before = (0..index.value).filter_map(|at| self.types.member(outer, Some(at)));
+            start += before.map(|member| self.leaves(member).len()).sum::<usize>();
+            outer = self.types.member(outer, Some(index.value)).unwrap_or(outer);
+        }
+        start
+    }
+
     /// The result, and whether computing it is undefined behaviour.
     pub(super) fn operation(&mut self, value: Value, instruction: &Instruction, thread: Term) -> (Lanes, Term) {
         let (op, ty) = (instruction.op, self.graph.ty(value));
-        if instruction.effects().intersects(Effects::MEMORY) {
+        if accesses_memory(op) {
             return self.access(value, instruction, thread);
         }
         let all: Vec<Lanes> = instruction.operands.iter().map(|&operand| self.lanes(operand, thread)).collect();
@@ -56,7 +80,7 @@ impl Run<'_> {
             (Op::ALLOCA | Op::GLOBAL, _) => vec![defined(self.object(value, instruction))],
             (Op::ARGUMENT, _) => self.input(value, thread),
             (Op::FREEZE, [source]) => source.iter().map(|&lane| self.freeze(value, lane)).collect(),
-            (Op::BITCAST, [source]) => regroup(source, &self.widths(ty)),
+            (Op::BITCAST, [source]) => self.relaid(source, None, &self.widths(ty)),
             (Op::EXTRACTELEMENT, [vector, index]) => vec![select_lane(vector, index[0])],
             (Op::INSERTELEMENT, [vector, new, index]) => {
                 let lost = index[0].poison | !term::any((0..vector.len()).map(|at| is_at(index[0].bits, at)));
@@ -72,15 +96,14 @@ impl Run<'_> {
                 mask.iter().map(|&index| select_lane(&both, index)).collect()
             }
             (Op::EXTRACTVALUE, [aggregate, path @ ..]) => {
-                let (mut inside, mut start) = (self.graph.ty(instruction.operands[0]), 0);
-                for index in path.iter().filter_map(|index| index[0].bits.concrete()) {
-                    let members = (0..=index.value).filter_map(|at| self.types.member(inside, Some(at)));
-                    let members: Vec<_> = members.collect();
-                    start += members[..members.len() - 1].iter().map(|&it| self.leaves(it).len()).sum::<usize>();
-                    inside = members[members.len() - 1];
-                }
+                let start = self.first_lane(self.graph.ty(instruction.operands[0]), path);
                 aggregate[start..start + self.leaves(ty).len()].to_vec()
             }
+            (Op::INSERTVALUE, [aggregate, member, path @ ..]) => {
+                let start = self.first_lane(ty, path);
+                [&aggregate[..start], member, &aggregate[start + member.len()..]].concat()
+            }
+            (_, [holds]) if op.name() == "llvm.assume" => return (Vec::new(), holds[0].poison | !holds[0].bits),
             (_, [a, b]) if op.name().ends_with(".with.overflow") => with_overflow(op, a, b),
             (_, [vector]) if let Some(reduced) = self.reduce(value, op, vector) => vec![reduced],
             _ => return self.lane_by_lane(value, instruction, thread, &all),
@@ -143,6 +166,9 @@ impl Run<'_> {
             (Op::ICMP, Scalar::Pointer(_)) => {
                 let addresses: Lanes = operands.iter().map(|lane| Lane { bits: address(lane.bits), ..*lane }).collect();
                 return instruction.flags.apply(operation, &addresses).map(|it| (it.lane, FALSE));
+            }
+            _ if op.name() == "llvm.is.fpclass" => {
+                is_of_class(self.types.format(self.graph.ty(instruction.operands[0]))?, &first.bits, &operands[1].bits)
             }
             _ if op.name() == "llvm.ptrmask" => {
                 let bits = tag(first.bits).concat(address(first.bits) & operands[1].bits);

@@ -6,6 +6,7 @@ use crate::number::Bounded;
 use crate::term::{self, FALSE, TRUE, Term};
 use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::Op;
+use patc_engine::evaluate::{Exact, FlagSet};
 use patc_engine::ir::TypeData;
 use patc_engine::semantics::{Binary, Bits, Lane};
 use rustc_hash::FxHashMap;
@@ -108,9 +109,7 @@ impl Run<'_> {
     pub(super) fn spans(&mut self, pointer: Term, length: Option<Term>) -> Term {
         let (at, width) = (address(pointer), pointer.width() - TAG_BITS);
         let length = length.map_or(Bounded::exactly(0), |length| Bounded::of(length, false));
-        let ends_by = |at: Term, end: Term| {
-            !Bounded::of(end, false).less(&Bounded::of(at, false).arithmetic(Binary::Add, &length))
-        };
+        let ends_by = |at: Term, end: Term| !Bounded::of(end, false).less(&Bounded::of(at, false).plus(&length));
         if tag(pointer).is(PROMOTED) == TRUE {
             let [start, size] = self.promoted_extent(width);
             return ends_by(at - start, size);

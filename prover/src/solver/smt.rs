@@ -101,6 +101,15 @@ impl Writer {
     fn float(&self, op: Float, operands: &[Term]) -> String {
         let read = |format: Format, term: Term| format!("((_ to_fp {}) {})", to_float(format), self.names[&term]);
         let (format, value) = match op {
+            Float::Root(format) => (format, format!("(fp.sqrt RNE {})", read(format, operands[0]))),
+            Float::Arithmetic(Op::FREM, format) => {
+                // A solver's remainder is from the nearest multiple, and LLVM's from the one toward zero.
+                let [x, y] = [0, 1].map(|index| read(format, operands[index]));
+                let size = format!(
+                    "(let ((r (fp.rem (fp.abs {x}) (fp.abs {y})))) (fp.abs (ite (and (fp.isNegative r) (not (fp.isZero r))) (fp.add RNE r (fp.abs {y})) r)))"
+                );
+                (format, format!("(let ((s {size})) (ite (fp.isNegative {x}) (fp.neg s) s))"))
+            }
             Float::Arithmetic(op, format) => {
                 let all: Vec<String> = operands.iter().map(|&operand| read(format, operand)).collect();
                 let name = if op == Op::FMA { "fma" } else { &op.name()[1..] };

@@ -6,33 +6,51 @@ use patc_dsl::scalar::Format;
 use patc_engine::semantics::{Bits, Concrete, Float, is_nan, quiet_nan};
 use smallvec::SmallVec;
 
+/// The format of a result that is a float.
+fn result_format(op: Float) -> Option<Format> {
+    match op {
+        Float::Arithmetic(_, to) | Float::Whole(_, to) | Float::Root(to) => Some(to),
+        Float::Convert { to, .. } | Float::FromInt { to, .. } => Some(to),
+        Float::ToInt { .. } | Float::FitsInt { .. } => None,
+    }
+}
+
+pub(super) fn evaluate(op: Float, operands: &[Concrete]) -> Concrete {
+    let result = Concrete::float(op, &operands.iter().collect::<Vec<&Concrete>>());
+    result_format(op).map_or(result, |format| is_nan(format, &result).choose(&quiet_nan(format), &result))
+}
+
 pub(super) fn apply(op: Float, operands: &[&Term]) -> Term {
-    let (width, format) = match op {
-        Float::Arithmetic(_, to) | Float::Whole(_, to) | Float::Convert { to, .. } | Float::FromInt { to, .. } => {
-            (to.width(), Some(to))
-        }
-        Float::ToInt { width, .. } => (width, None),
-        Float::FitsInt { .. } => (1, None),
-    };
     if let Some(known) = operands.iter().map(|it| it.concrete()).collect::<Option<Vec<Concrete>>>() {
-        let result = Term::from(Concrete::float(op, &known.iter().collect::<Vec<&Concrete>>()));
-        return format.map_or(result, |format| is_nan(format, &result).choose(&quiet_nan(format), &result));
+        return evaluate(op, &known).into();
     }
     if let Float::ToInt { from, signed, width } | Float::FitsInt { from, signed, width } = op {
         let (fits, whole) = operands[0].to_integer(from, signed, width);
         return if matches!(op, Float::FitsInt { .. }) { fits } else { whole };
     }
-    let mut operands: SmallVec<[Term; 3]> = operands.iter().map(|it| it.without_payload(op)).collect();
+    let read = |operand: &&Term| match op {
+        Float::Arithmetic(_, from) | Float::Whole(_, from) | Float::Root(from) | Float::Convert { from, .. } => {
+            operand.without_payload(from)
+        }
+        _ => **operand,
+    };
+    let mut operands: SmallVec<[Term; 3]> = operands.iter().map(read).collect();
     if let Float::Arithmetic(Op::FSUB, format) = op {
         return Term::float(
             Float::Arithmetic(Op::FADD, format),
             &[&operands[0], &(operands[1] ^ operands[1].sign_bit())],
         );
     }
+    if let Float::Arithmetic(Op::FADD, format) = op
+        && let Some(at) = operands.iter().position(|it| *it == it.sign_bit())
+    {
+        // Adding -0.0 changes no number.
+        return is_nan(format, &operands[1 - at]).choose(&quiet_nan(format), &operands[1 - at]);
+    }
     if matches!(op, Float::Arithmetic(Op::FADD | Op::FMUL | Op::FMA, _)) {
         operands[..2].sort_unstable();
     }
-    Term::new(Kind::Float(op, operands), width)
+    Term::new(Kind::Float(op, operands), result_format(op).map_or(1, Format::width))
 }
 
 impl Term {
@@ -56,13 +74,20 @@ impl Term {
         (is_near & low.resize(width + 2, signed).equals(&whole), low)
     }
 
+    /// Applies a change that leaves NaNs alone, and keeps any choice of a NaN's bits where it can be seen.
+    pub(crate) fn with_number_changed(self, format: Format, change: impl FnOnce(Term) -> Term) -> Term {
+        let plain = self.without_payload(format);
+        let changed = change(plain);
+        match self.kind() {
+            Kind::Choose(_, nan, _) if plain != self => is_nan(format, &changed).choose(&nan, &changed),
+            _ => changed,
+        }
+    }
+
     /// The same float, but for the bits of a NaN, which arithmetic does not read.
-    fn without_payload(self, op: Float) -> Term {
-        match (op, self.kind()) {
-            (
-                Float::Arithmetic(_, format) | Float::Whole(_, format) | Float::Convert { from: format, .. },
-                Kind::Choose(test, nan, plain),
-            ) if test == is_nan(format, &plain) && nan.is_always_nan(format) => plain,
+    fn without_payload(self, format: Format) -> Term {
+        match self.kind() {
+            Kind::Choose(test, nan, plain) if test == is_nan(format, &plain) && nan.is_always_nan(format) => plain,
             _ => self,
         }
     }

@@ -4,6 +4,9 @@
 
 mod float;
 mod simplify;
+mod tape;
+
+pub use tape::Tape;
 
 use dashu_int::ops::{BitTest, RemEuclid};
 use dashu_int::{IBig, UBig};
@@ -177,6 +180,14 @@ impl Term {
         !other.below(self)
     }
 
+    /// The number that this tests for having at most one bit set.
+    pub fn tested_for_one_bit(self) -> Option<Term> {
+        let Kind::Binary(Binary::Equal, both, zero) = self.kind() else { return None };
+        let Kind::Binary(Binary::And, a, b) = both.kind() else { return None };
+        let is_before = |a: Term, b: Term| b.kind() == Kind::Binary(Binary::Sub, a, a.like(1));
+        [(a, b), (b, a)].into_iter().find(|&(a, b)| zero == a.like(0) && is_before(a, b)).map(|pair| pair.0)
+    }
+
     pub fn has_one_bit(self) -> Term {
         !self.is(0) & (self & (self - self.like(1))).is(0)
     }
@@ -228,6 +239,12 @@ impl Term {
             Kind::Binary(Binary::And, a, b) => [a.conjuncts(), b.conjuncts()].concat(),
             _ => vec![self],
         }
+    }
+}
+
+impl From<bool> for Term {
+    fn from(holds: bool) -> Term {
+        Term::truth(holds)
     }
 }
 

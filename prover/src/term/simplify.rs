@@ -1,8 +1,8 @@
 //! Makes an operation on two terms, in the simplest form that is plain to see. A test holds it to concrete bits.
 
-use super::{FALSE, Kind, TRUE, Term};
+use super::{FALSE, Kind, TRUE, Term, tape};
+use dashu_int::UBig;
 use dashu_int::ops::{BitTest, PowerOfTwo};
-use dashu_int::{IBig, UBig};
 use patc_engine::semantics::{Binary, Bits};
 
 pub(super) fn binary(op: Binary, mut a: Term, mut b: Term) -> Term {
@@ -16,9 +16,9 @@ pub(super) fn binary(op: Binary, mut a: Term, mut b: Term) -> Term {
         _ => {}
     }
     let (mut left, mut right) = (a.known(), b.known());
-    if left.is_some() && right.is_some() {
-        let narrow = a.concrete().zip(b.concrete()).map(|(a, b)| a.binary(op, &b).into());
-        return narrow.or_else(|| fold_wide(op, a, b)).unwrap_or(a);
+    if let (Some(left), Some(right)) = (&left, &right) {
+        let width = if matches!(op, Equal | Below | SignedBelow) { 1 } else { a.width };
+        return Term::new(Kind::Literal(tape::binary(op, a.width, left, right)), width);
     }
     if matches!(op, Add | Mul | And | Or | Xor | Equal) && (left.is_some() || right.is_none() && a > b) {
         (a, b, left, right) = (b, a, right, left);
@@ -41,30 +41,6 @@ pub(super) fn binary(op: Binary, mut a: Term, mut b: Term) -> Term {
         (Shl | LShr | AShr, _) if left == Some(UBig::ZERO) => a,
         _ => Term::new(Kind::Binary(op, a, b), if matches!(op, Equal | Below | SignedBelow) { 1 } else { a.width }),
     }
-}
-
-/// Plain numbers can be wider than [`Concrete`].
-fn fold_wide(op: Binary, left: Term, right: Term) -> Option<Term> {
-    let signed = matches!(op, Binary::SDiv | Binary::SRem | Binary::AShr | Binary::SignedBelow);
-    let (a, b, width) = (left.read(signed)?, right.read(signed)?, left.width);
-    let amount = usize::try_from(right.known()?).unwrap_or(usize::MAX).min(width as usize);
-    let result = match op {
-        Binary::Add => a + b,
-        Binary::Sub => a - b,
-        Binary::Mul => a * b,
-        Binary::UDiv | Binary::SDiv if b.is_zero() => IBig::from(if a < IBig::ZERO { 1 } else { -1 }),
-        Binary::URem | Binary::SRem if b.is_zero() => a,
-        Binary::UDiv | Binary::SDiv => a / b,
-        Binary::URem | Binary::SRem => a % b,
-        Binary::And => a & b,
-        Binary::Or => a | b,
-        Binary::Xor => a ^ b,
-        Binary::Shl => a << amount,
-        Binary::LShr | Binary::AShr => a >> amount,
-        Binary::Equal => return Some(Term::truth(a == b)),
-        Binary::Below | Binary::SignedBelow => return Some(Term::truth(a < b)),
-    };
-    Some(Term::number(width, &result))
 }
 
 impl Term {

@@ -18,6 +18,7 @@ pub fn apply(run: &mut Run, call: Value, name: &str, operands: &[Lane<Term>]) ->
         }
         ("fmed3", &[a, b, c]) => {
             let Scalar::Float(format) = run.scalar(call)? else { return None };
+            let [a, b, c] = [a, b, c].map(|operand| run.as_read(format, operand));
             let least = |a: Term, b: Term| (is_nan(format, &b) | !is_nan(format, &a) & precedes(a, b)).choose(&a, &b);
             let greatest = |a: Term, b: Term| precedes(a, b).choose(&b, &a);
             let median = greatest(least(a, b), least(greatest(a, b), c));
@@ -26,7 +27,7 @@ pub fn apply(run: &mut Run, call: Value, name: &str, operands: &[Lane<Term>]) ->
             let signals = term::any([a, b, c].map(|it| is_nan(format, &it) & !it.equals(&(it | quiet_nan(format)))));
             let has = |zero: Term| term::any([a, b, c].map(|it| it.equals(&zero)));
             let open_zero = has(a.like(0)) & has(a.sign_bit()) & (result & !a.sign_bit()).is(0);
-            let any = Term::fresh(width);
+            let (any, result) = (Term::fresh(width), run.as_given(format, result));
             let result = is_nan(format, &result)
                 .choose(&(any | quiet_nan(format)), &open_zero.choose(&(any & a.sign_bit()), &result));
             return Some(with_promises(run.instruction(call)?, format, operands, signals.choose(&any, &result)));

@@ -4,6 +4,7 @@ use super::{is_from, short_name};
 use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::Op;
 use patc_dsl::scalar::Scalar;
+use patc_engine::evaluate::FlagSet;
 use patc_engine::semantics::{Bits, Lane};
 use patc_prover::term::{self, FALSE, TRUE, Term};
 use patc_prover::{Run, Value, defined};

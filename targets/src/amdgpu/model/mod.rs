@@ -2,12 +2,14 @@
 
 mod arithmetic;
 mod buffer;
+mod dot;
 mod wave;
 mod words;
 
 pub use words::certain_word;
 
 use patc_dsl::ops::Op;
+use patc_dsl::scalar::Scalar;
 use patc_engine::semantics::{Bits, Lane};
 use patc_prover::term::Term;
 use patc_prover::{Cpu, Machine, Run, Value};
@@ -49,6 +51,11 @@ impl Machine for Model {
         (name == "45-bit-num-records-buffer-resource").then_some(cpu.has_long_counts)
     }
 
+    fn has_intrinsic(&self, op: Op, result: Scalar) -> bool {
+        let has_words = matches!(short_name(op), Some("ubfe" | "sbfe" | "mul.u24" | "mul.i24"));
+        !has_words || matches!(result, Scalar::Int(32 | 64))
+    }
+
     fn intrinsic(&self, run: &mut Run, call: Value, thread: Term, index: usize) -> Option<Lane<Term>> {
         let instruction = run.instruction(call)?;
         let name = short_name(instruction.op)?;
@@ -56,6 +63,7 @@ impl Machine for Model {
         match name {
             "make.buffer.rsrc" => buffer::descriptor(run, call, &operands),
             _ => arithmetic::apply(run, call, name, &operands)
+                .or_else(|| dot::apply(run, call, name, thread))
                 .or_else(|| wave::apply(run, call, name, &operands, thread, index)),
         }
     }

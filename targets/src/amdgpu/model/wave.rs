@@ -1,7 +1,9 @@
 //! The intrinsics that read other threads of the wave, any of which may be inactive.
 
 use super::is_from;
-use patc_engine::semantics::{Binary, Bits, Lane};
+use patc_dsl::modifiers::Flags;
+use patc_dsl::ops::Op;
+use patc_engine::semantics::{self, Binary, Bits, Lane, Operation};
 use patc_prover::term::{self, FALSE, TRUE, Term};
 use patc_prover::{Run, THREAD_BITS, Value, choose, defined};
 
@@ -48,6 +50,14 @@ pub fn apply(
             };
             (Lane { bits: base.bits + count.resize(32, false), ..base }, mask.poison)
         }
+        ("workitem.id.x" | "workitem.id.y" | "workitem.id.z", []) => {
+            // A group has at most 1,024 work-items.
+            (defined(run.in_thread(run.instruction(call)?.op, thread, 10).resize(32, false)), FALSE)
+        }
+        ("workgroup.id.x" | "workgroup.id.y" | "workgroup.id.z", []) => {
+            (defined(run.in_thread(run.instruction(call)?.op, number(0), 32)), FALSE)
+        }
+        _ if let Some(kind) = name.strip_prefix("wave.reduce.") => (reduced(run, call, kind, index)?, FALSE),
         ("readfirstlane", _) => {
             let first = first_active(run);
             (run.lane(operands[0], first, index), FALSE)
@@ -105,6 +115,29 @@ pub fn apply(
         _ => return None,
     };
     Some(Lane { poison: lane.poison | poison, ..lane })
+}
+
+/// An integer operation over the active threads.
+fn reduced(run: &mut Run, call: Value, kind: &str, index: usize) -> Option<Lane<Term>> {
+    let (operand, scalar) = (run.instruction(call)?.operands[0], run.scalar(call)?);
+    let zero = Term::literal(scalar.width()?, 0);
+    let (op, identity) = match kind {
+        "add" => (Op::ADD, zero),
+        "sub" => (Op::SUB, zero),
+        "or" => (Op::OR, zero),
+        "xor" => (Op::XOR, zero),
+        "and" => (Op::AND, !zero),
+        "umax" => (Op::UMAX, zero),
+        "umin" => (Op::UMIN, !zero),
+        "max" => (Op::SMAX, zero.sign_bit()),
+        "min" => (Op::SMIN, !zero.sign_bit()),
+        _ => return None,
+    };
+    let operation = Operation { op, flags: Flags::empty(), predicate: None, from: scalar, to: scalar };
+    (0..1 << THREAD_BITS).map(number).try_fold(defined(identity), |so_far, thread| {
+        let next = semantics::apply(operation, &[so_far, run.lane(operand, thread, index)])?.lane;
+        Some(choose(run.is_active(thread), next, so_far))
+    })
 }
 
 /// Each thread of four reads the one that its two bits of `selectors` name.

@@ -4,12 +4,11 @@
 //! an index may run past its own array into the next member.
 
 use super::linear::{Linear, plain};
-use crate::attempt::thing::{Blueprint, Open, Thing, WRONG_KIND};
-use crate::attempt::{Attempt, OrAbandon, Stop, Tried};
+use crate::attempt::{Attempt, Blueprint, Datum};
+use crate::evaluate::{Building, Open, OrAbandon, Stop, Tried, WRONG_KIND};
 use crate::ir::{Type, TypeData, Types, Value};
 use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::Op;
-use std::rc::Rc;
 
 /// Where an array of length 0, whose length is the buffer's, is taken to end.
 const UNBOUNDED: i128 = 1 << 32;
@@ -33,15 +32,6 @@ struct Part {
     start: i128,
     end: i128,
     member: Option<(usize, Type)>,
-}
-
-/// The members of a struct or an array.
-pub fn member_count(types: &Types, ty: Type) -> u64 {
-    match types.data(ty) {
-        TypeData::Struct { fields, .. } => fields.len() as u64,
-        TypeData::Array(length, _) => *length,
-        _ => 0,
-    }
 }
 
 /// The bytes from the start of a type to the end of its data.
@@ -114,7 +104,7 @@ impl<'r> Attempt<'r, '_, '_> {
         }
         let (mut path, mut in_array) = (Vec::new(), false);
         let end = loop {
-            self.step()?;
+            self.scratch.state.step()?;
             let types = &self.ir.types;
             let size = extent(types, ty).max(types.size(ty).unwrap_or(0).into());
             let Some(span) = offset.within(0, size) else { break End::Outside };
@@ -165,16 +155,15 @@ impl<'r> Attempt<'r, '_, '_> {
     }
 
     /// The path to the start of a `wanted` type, or else to any scalar.
-    pub(super) fn type_path(&mut self, base: Value, offset: Value, wanted: Option<Type>) -> Tried<Thing<'r>> {
+    pub(super) fn type_path(&mut self, base: Value, offset: Value, wanted: Option<Type>) -> Tried<Datum<'r>> {
         let (path, end) = self.walk(base, offset, wanted)?;
         matches!((end, wanted), (End::Wanted, _) | (End::Scalar(..), None))
             .or_abandon("the offset is not proven to reach such a member")?;
-        Ok(Thing::Open(Rc::new(Open::List(path.into_iter().map(Thing::Value).collect()))))
+        Ok(Datum::open(Open::List(path.into_iter().map(Datum::Value).collect())))
     }
 
-    pub(super) fn access_chain(&mut self, base: Value, path: &Thing<'r>) -> Tried<Value> {
-        let Thing::Open(open) = path else { return Err(Stop::Abandon(WRONG_KIND)) };
-        let Open::List(indices) = &**open else { return Err(Stop::Abandon(WRONG_KIND)) };
+    pub(super) fn access_chain(&mut self, base: Value, path: &Datum<'r>) -> Tried<Value> {
+        let Some(Open::List(indices)) = path.as_open() else { return Err(Stop::Abandon(WRONG_KIND)) };
         let word = self.ir.types.int(32);
         let indices = indices.iter().map(|index| index.value().or_else(|_| self.coerce(index, word, false)));
         let indices = indices.collect::<Tried<Vec<Value>>>()?;
@@ -196,7 +185,7 @@ impl<'r> Attempt<'r, '_, '_> {
     }
 
     fn gep(&mut self, held: Type, operands: &[Value]) -> Tried<Value> {
-        self.make(Blueprint { written: Flags::INBOUNDS, held: Some(held), ..plain(Op::GETELEMENTPTR) }, operands, None)
+        self.make(Blueprint { held: Some(held), ..Blueprint::new(Op::GETELEMENTPTR, Flags::INBOUNDS) }, operands, None)
     }
 
     pub(super) fn is_access_chain(&mut self, pointer: Value, wanted: Type) -> Tried<bool> {

@@ -2,8 +2,8 @@
 //!
 //! The sum is exact over the whole numbers: an operation that might wrap is not looked into, and becomes a term.
 
-use crate::attempt::thing::{Blueprint, Thing};
-use crate::attempt::{Attempt, OrAbandon, Tried};
+use crate::attempt::{Attempt, Blueprint, Datum};
+use crate::evaluate::{Building, OrAbandon, Tried};
 use crate::ir::{Type, Value};
 use patc_dsl::modifiers::{Flags, Predicate};
 use patc_dsl::ops::Op;
@@ -199,8 +199,8 @@ impl Attempt<'_, '_, '_> {
 
     /// A new instruction, or what it folds to.
     pub(super) fn make(&mut self, blueprint: Blueprint, operands: &[Value], ty: Option<Type>) -> Tried<Value> {
-        let thing = self.build(blueprint, &Vec::from_iter(operands.iter().copied().map(Thing::Value)))?;
-        ty.map_or_else(|| thing.value(), |ty| self.coerce(&thing, ty, false))
+        let datum = self.build(blueprint, &Vec::from_iter(operands.iter().copied().map(Datum::Value)))?;
+        ty.map_or_else(|| datum.value(), |ty| self.coerce(&datum, ty, false))
     }
 
     /// The `i32` with the low bits of `number`.
@@ -270,6 +270,5 @@ impl Attempt<'_, '_, '_> {
 }
 
 pub fn plain(op: Op) -> Blueprint {
-    let (written, copied) = (Flags::empty(), Flags::empty());
-    Blueprint { op, written, copied, predicate: None, held: None, alignment_log2: 0 }
+    Blueprint::new(op, Flags::empty())
 }

@@ -1,0 +1,114 @@
+//! The guards that ask an analysis or the machine. Their names and meanings are in [`patc_dsl::builtins`].
+
+mod linear;
+mod path;
+
+use super::{Attempt, Datum};
+use crate::analysis::Fact;
+use crate::evaluate::{Domain, Exact, OrAbandon, Stop, Tried, WRONG_KIND};
+use crate::ir::{Block, Value};
+use patc_dsl::Number;
+use patc_dsl::builtins::Builtin;
+use patc_dsl::ops::{Op, Traits};
+
+const NO_FACT: &str = "a fact of the CPU is unknown; name one with `--cpu`";
+
+impl<'r> Attempt<'r, '_, '_> {
+    pub(super) fn answer(&mut self, builtin: Builtin, arguments: &[Datum<'r>]) -> Tried<Datum<'r>> {
+        let first = arguments.first().unwrap_or(&Datum::Unbound);
+        let second = arguments.last().unwrap_or(first);
+        Ok(match builtin {
+            Builtin::KnownZero | Builtin::KnownOne => {
+                let (fact, ty) = (self.fact(first)?, self.ty(first.value()?));
+                Datum::Value(
+                    self.ir.function.constant(ty, if builtin == Builtin::KnownZero { fact.zero } else { fact.one }),
+                )
+            }
+            Builtin::MaxUnsigned => Datum::exactly(self.fact(first)?.umax),
+            Builtin::MinUnsigned => Datum::exactly(self.fact(first)?.umin),
+            Builtin::MaxSigned => Datum::exactly(self.fact(first)?.smax),
+            Builtin::MinSigned => Datum::exactly(self.fact(first)?.smin),
+            Builtin::SignBits => Datum::exactly(self.fact(first)?.sign_bits()),
+            Builtin::MultipleOf => Datum::Truth(self.is_known_multiple(first, second.number()?)?),
+            Builtin::NonNegative => Datum::Truth(self.fact(first)?.smin >= 0),
+            Builtin::NonZero => Datum::Truth(!self.fact(first)?.contains(0)),
+            Builtin::IsPowerOfTwo => Datum::Truth(self.fact(first).map(|fact| !fact.contains(0) && fact.single_bit)?),
+
+            Builtin::Uniform | Builtin::Divergent => {
+                let (value, block) = (first.value()?, self.root_block()?);
+                Datum::Truth(self.ir.is_uniform(value, block) == (builtin == Builtin::Uniform))
+            }
+            Builtin::PerLane => Datum::Truth(self.ir.is_per_lane(first.value()?, self.root_block()?)),
+            Builtin::AllLanesActive => Datum::Truth(self.ir.all_lanes_active(self.root_block()?)),
+            Builtin::OneUse => Datum::Truth(self.has_one_use(first.value()?)?),
+            Builtin::AllowedUlps => Datum::exactly(self.ir.annotations.allowed_ulps(first.value()?)),
+
+            Builtin::UnderlyingObject => {
+                Datum::Value(self.ir.underlying_object(first.value()?).or_abandon("a pointer has no one object")?)
+            }
+            Builtin::StaysInbounds => {
+                Datum::Truth(self.ir.objects(first.value()?).is_some_and(|objects| objects.inbounds))
+            }
+            Builtin::DeclaredType => Datum::Type(self.declared_type(first.value()?)?),
+            Builtin::Alignment => {
+                let node = self.node(first.value()?);
+                (node.op.is(Traits::ALIGNED) || matches!(node.op, Op::ALLOCA | Op::GLOBAL))
+                    .or_abandon("a value has no alignment")?;
+                Datum::exactly(1_u64 << node.alignment_log2)
+            }
+            Builtin::VariableBytes => Datum::exactly(self.ir.variable_bytes),
+
+            Builtin::TypePath => self.type_path(first.value()?, arguments[1].value()?, Some(second.ty()?))?,
+            Builtin::ScalarPath => self.type_path(first.value()?, second.value()?, None)?,
+            Builtin::AccessChain => Datum::Value(self.access_chain(first.value()?, second)?),
+            Builtin::IsAccessChain => Datum::Truth(self.is_access_chain(first.value()?, second.ty()?)?),
+            Builtin::MembersAt => Datum::exactly(self.members_at(first.value()?, second.value()?)?),
+            Builtin::MemberChoice => Datum::Value(self.member_choice(first.value()?, second.value()?)?),
+            Builtin::ScalarAt => Datum::Type(self.scalar_at(first.value()?, second.value()?)?.0),
+            Builtin::OffsetInScalar => Datum::Value(self.scalar_at(first.value()?, second.value()?)?.1),
+
+            Builtin::LoopOf => {
+                let around = self.ir.function.block(first.value()?).and_then(|block| self.ir.loops().innermost(block));
+                Datum::Loop(around.or_abandon("an instruction is in no loop")?)
+            }
+            Builtin::Depth => Datum::exactly(self.ir.loops()[first.a_loop()?].depth),
+            Builtin::Size => Datum::exactly(self.ir.loop_facts(first.a_loop()?).size),
+            Builtin::Convergent => Datum::Truth(self.ir.loop_facts(first.a_loop()?).convergent),
+            Builtin::ConstantTripCount => Datum::Truth(self.ir.loop_facts(first.a_loop()?).constant_trip_count),
+            Builtin::HasHint => Datum::Truth(self.ir.has_hint(first.a_loop()?, second.text()?)),
+
+            Builtin::Assumed => Datum::Truth(self.ir.annotations.is_assumed(first.text()?)),
+            Builtin::Generation => Datum::exactly(self.ir.target.generation().or_abandon(NO_FACT)?),
+            Builtin::WaveSize => Datum::exactly(self.ir.target.wave_size().or_abandon(NO_FACT)?),
+            Builtin::Feature => Datum::Truth(self.ir.target.feature(first.text()?).or_abandon(NO_FACT)?),
+            Builtin::LittleEndian => Datum::Truth(self.ir.types.is_little_endian()),
+            _ => return Err(Stop::Abandon(WRONG_KIND)),
+        })
+    }
+
+    fn root_block(&self) -> Tried<Block> {
+        self.ir.function.block(self.root).or_abandon("the root is no instruction")
+    }
+
+    /// A rule may choose the value of a `freeze` that only it sees, but not anew in each round of a loop.
+    fn has_one_use(&self, value: Value) -> Tried<bool> {
+        let is_alone = self.ir.function.use_count(value) == 1;
+        let frozen_in = self.ir.function.block(value).filter(|_| is_alone && self.node(value).op == Op::FREEZE);
+        let Some(frozen_in) = frozen_in else { return Ok(is_alone) };
+        let (here, loops) = (self.root_block()?, self.ir.loops());
+        Ok(frozen_in == here
+            || !loops.irreducible && loops.innermost(here).is_none_or(|it| loops.contains(it, frozen_in)))
+    }
+
+    fn fact(&mut self, datum: &Datum<'r>) -> Tried<Fact> {
+        self.ir.fact(datum.value()?).or_abandon("a value is no integer")
+    }
+
+    fn is_known_multiple(&mut self, datum: &Datum<'r>, factor: &Number) -> Tried<bool> {
+        let fact = self.fact(datum)?;
+        Ok(match fact.exact() {
+            Some(exact) => Number::from(exact).is_multiple(factor),
+            None => (Number::ONE << fact.zero.trailing_ones() as usize).is_multiple(factor),
+        })
+    }
+}
