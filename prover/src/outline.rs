@@ -49,10 +49,41 @@ pub fn outline(formula: Term, parts: &[Term]) -> Term {
     let related = &parts[..parts.len().min(MOST_RELATED)];
     let pairs = related.iter().enumerate().flat_map(|(index, &a)| related[..index].iter().map(move |&b| (a, b)));
     let between = pairs.flat_map(|(a, b)| [congruence(a, b), low_product(a, b), low_product(b, a)]);
-    let alone = parts.iter().flat_map(|&part| [remainder(part, parts), cancelled_factor(part)]);
+    let alone = parts
+        .iter()
+        .flat_map(|&part| [remainder(part, parts), cancelled_factor(part), distributed(part, parts), bounded(part)]);
     let related = formula & term::all(between.chain(alone).flatten());
     // A relation may bring in a hard part of its own.
     without(related, &[parts, &hard_parts(&term::in_order(&[related]))].concat())
+}
+
+fn commutes(part: Term) -> bool {
+    matches!(
+        part.kind(),
+        Kind::Binary(Binary::Mul, ..) | Kind::Overflows(..) | Kind::Float(Float::Arithmetic(Op::FADD, _), _)
+    )
+}
+
+/// A product with a sum is the sum of the products, where those are among `parts` or are no hard ones.
+fn distributed(part: Term, parts: &[Term]) -> Option<Term> {
+    let Kind::Binary(Binary::Mul, a, b) = part.kind() else { return None };
+    [(a, b), (b, a)].into_iter().find_map(|(factor, sum)| {
+        let Kind::Binary(op @ (Binary::Add | Binary::Sub), left, right) = sum.kind() else { return None };
+        let products = [factor * left, factor * right];
+        let is_known = |product: &Term| parts.contains(product) || !is_hard(*product);
+        products.iter().all(is_known).then(|| part.equals(&products[0].binary(op, &products[1])))
+    })
+}
+
+/// An unsigned quotient or remainder is no more than its dividend, and a remainder is less than its divisor.
+fn bounded(part: Term) -> Option<Term> {
+    let Kind::Binary(op @ (Binary::UDiv | Binary::URem), a, b) = part.kind() else { return None };
+    let own = if op == Binary::URem {
+        part.below(b) & a.below(b).implies(part.equals(&a))
+    } else {
+        a.below(b).equals(&part.is(0))
+    };
+    Some(b.is(0) | part.at_most(a) & own)
 }
 
 /// One operation gives equal results for equal operands. A float product or quotient takes their signs apart.
@@ -66,7 +97,11 @@ fn congruence(a: Term, b: Term) -> Option<Term> {
     let pairs = || a.operands().into_iter().zip(b.operands());
     (is_same_operation && pairs().all(|(a, b)| a.width() == b.width())).then_some(())?;
     let Kind::Float(Float::Arithmetic(Op::FMUL | Op::FDIV, format), _) = a.kind() else {
-        return Some(term::all(pairs().map(|(a, b)| a.equals(&b))).implies(a.equals(&b)));
+        let mut agree = term::all(pairs().map(|(a, b)| a.equals(&b)));
+        if commutes(a) {
+            agree = agree | term::all(a.operands().into_iter().rev().zip(b.operands()).map(|(a, b)| a.equals(&b)));
+        }
+        return Some(agree.implies(a.equals(&b)));
     };
     let flips = pairs().fold(a.like(0), |flips, (a, b)| flips ^ a ^ b);
     let same_sizes = term::all(pairs().map(|(a, b)| ((a ^ b) & !a.sign_bit()).is(0)));

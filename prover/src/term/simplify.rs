@@ -35,6 +35,8 @@ pub(super) fn binary(op: Binary, mut a: Term, mut b: Term) -> Term {
         (Equal, _) if let Some(equal) = a.equals_by_parts(b).or_else(|| b.equals_by_parts(a)) => equal,
         (Mul, Kind::Binary(Shl, factor, amount)) => (factor * b) << amount,
         (Mul, _) if let Kind::Binary(Shl, factor, amount) = b.kind() => (a * factor) << amount,
+        (Mul, _) if let Some(factor) = a.negated() => a.like(0) - factor * b,
+        (Mul, _) if let Some(factor) = b.negated() => a.like(0) - a * factor,
         (URem, _) if b.exponent().is_some() => a & (b - b.like(1)),
         (UDiv, _) if let Some(exponent) = b.exponent() => b.is(0).choose(&a.ones(), &(a >> exponent)),
         (Sub, _) if let Some(rest) = a.without_addend(b) => rest,
@@ -84,6 +86,12 @@ impl Term {
             }
             _ => None,
         }
+    }
+
+    /// What it is the negation of.
+    fn negated(self) -> Option<Term> {
+        let Kind::Binary(Binary::Sub, zero, inner) = self.kind() else { return None };
+        (zero == self.like(0)).then_some(inner)
     }
 
     fn is_complement_of(self, other: Term) -> bool {
