@@ -48,7 +48,9 @@ impl Loaded {
     /// The warnings of a report, or its faults.
     pub fn judge(&self, report: &Report, colour: bool) -> Result<String, Drawn> {
         if !report.faults.is_empty() {
-            return Err(Drawn(report.faults.iter().map(|(fault, site)| self.describe(fault, site, colour)).collect()));
+            return Err(Drawn::from(
+                report.faults.iter().map(|(fault, site)| self.describe(fault, site, colour)).collect::<String>(),
+            ));
         }
         let message = format!("this number needed more than {} bits, so the rule did not fire", limits::NUMBER_BITS);
         let warning = |&span| Diagnostic::new(Severity::Warning, span, &message).help("bound it in an earlier clause");

@@ -26,6 +26,7 @@ mod explain;
 mod faults;
 mod files;
 mod lsp;
+mod messages;
 mod rules;
 mod stack;
 

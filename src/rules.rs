@@ -3,7 +3,7 @@
 use crate::files::{self, Listing};
 use crate::{bundled, compiled};
 use anyhow::{Context, anyhow, bail};
-use patc_dsl::diagnostic::nearest;
+use patc_dsl::diagnostic::{Diagnostics, nearest};
 use patc_dsl::load::{Library, Source, Sources};
 use patc_dsl::params::{self, Setting};
 use patc_dsl::syntax::Import;
@@ -124,11 +124,21 @@ impl Files {
 
 /// Faults in rule files, already drawn with their source lines.
 #[derive(Debug)]
-pub struct Drawn(pub String);
+pub struct Drawn {
+    pub text: String,
+    /// What was drawn, if it came from reading rules.
+    pub(crate) analysis: Option<Box<(Diagnostics, Sources)>>,
+}
+
+impl From<String> for Drawn {
+    fn from(text: String) -> Drawn {
+        Drawn { text, analysis: None }
+    }
+}
 
 impl std::fmt::Display for Drawn {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(self.0.trim_end())
+        f.write_str(self.text.trim_end())
     }
 }
 
@@ -164,7 +174,8 @@ impl Loaded {
 
     fn checked(analysis: Analysis, warnings: String, colour: bool) -> Result<Loaded, Drawn> {
         if analysis.diagnostics.has_errors() {
-            return Err(Drawn(analysis.diagnostics.render(&analysis.sources, colour)));
+            let text = analysis.diagnostics.render(&analysis.sources, colour);
+            return Err(Drawn { text, analysis: Some(Box::new((analysis.diagnostics, analysis.sources))) });
         }
         Ok(Loaded { sources: analysis.sources, rules: RuleSet::new(analysis.program), warnings })
     }
@@ -178,7 +189,8 @@ impl Loaded {
         let roots = sources.roots.iter().map(|&root| sources.files[root as usize].source.clone());
         let loaded = Loaded::checked(patc_dsl::analyse(roots.collect(), &sources), self.warnings, colour);
         let all: Vec<String> = settings.iter().map(|Setting { name, value }| format!("`{name}={value}`")).collect();
-        Ok(loaded.map_err(|Drawn(errors)| Drawn(format!("{errors}note: this is after setting {}", all.join(", "))))?)
+        Ok(loaded
+            .map_err(|it| Drawn { text: format!("{}note: this is after setting {}", it.text, all.join(", ")), ..it })?)
     }
 
     /// For each rule, whether it has one of these names. A name that no rule has is an error.

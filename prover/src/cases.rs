@@ -1,7 +1,6 @@
 //! Finds the cases of a rule in one region: the ways in which it can fire there.
 
 use crate::attempt::{Attempt, NoCase, Plan, Setting, Trail};
-use crate::graph::{Form, Graph, Value};
 use crate::obligation::Obligation;
 use crate::region::Region;
 use crate::run::Run;
@@ -84,21 +83,7 @@ impl Case {
 
     /// The instructions that it matches, written as a pattern.
     pub fn alternative(&self, setting: Setting) -> String {
-        self.revisit(setting, |attempt, run, _| shape(&attempt.graph, run.plan.root)).unwrap_or_default()
-    }
-}
-
-fn shape(graph: &Graph, value: Value) -> String {
-    let operands = || Vec::from_iter(graph.operands(value).iter().map(|&operand| shape(graph, operand))).join(", ");
-    match graph.form(value) {
-        Form::Instruction(instruction) => {
-            let predicate = instruction.predicate.map_or(String::new(), |it| format!("[{}]", it.word()));
-            format!("{}{predicate}({})", instruction.op.name(), operands())
-        }
-        Form::Address(_) => format!("address({})", operands()),
-        Form::Constant(_) | Form::Lanes(_) => "const _".to_owned(),
-        Form::Special(op) => op.name().to_owned(),
-        Form::Input(_) | Form::Same(_) => "_".to_owned(),
+        self.revisit(setting, |attempt, run, _| attempt.graph.shape(run.plan.root)).unwrap_or_default()
     }
 }
 

@@ -8,8 +8,6 @@ use patc_dsl::scalar::Format;
 use patc_engine::semantics::{Binary, Bits};
 use rustc_hash::FxHashMap;
 
-const TRIES: usize = 48;
-
 /// The values of some variables.
 pub struct Sample(FxHashMap<Term, UBig>);
 
@@ -26,14 +24,13 @@ impl Sample {
     }
 }
 
-/// The same samples for the same formula. Those of its conjuncts that are one variable hold in each.
-pub fn samples(formula: Term) -> impl Iterator<Item = Sample> {
+/// Values for `variables` without end, the same for the same formula. Those of its conjuncts that are one variable hold in each.
+pub fn samples(formula: Term, variables: Vec<Term>) -> impl Iterator<Item = Sample> {
     let parts = term::in_order(&[formula]);
-    let variables: Vec<Term> = parts.iter().copied().filter(|it| matches!(it.kind(), Kind::Variable(_))).collect();
     let literals: Vec<UBig> = parts.iter().filter(|it| it.width() > 1).filter_map(|it| it.known()).collect();
     let forced = forced_values(formula);
     let mut rng = Rng::with_seed(parts.len() as u64);
-    (0..TRIES).map(move |round| {
+    (0_usize..).map(move |round| {
         // Most truth values are poison or a flag, and a formula seldom holds with many of those.
         let density = [0, 0, 1, 4, 8][round % 5];
         let mut values: Vec<UBig> = Vec::new();
@@ -49,7 +46,7 @@ pub fn samples(formula: Term) -> impl Iterator<Item = Sample> {
     })
 }
 
-fn forced_values(formula: Term) -> FxHashMap<Term, UBig> {
+pub fn forced_values(formula: Term) -> FxHashMap<Term, UBig> {
     let forced = |conjunct: Term| match conjunct.kind() {
         Kind::Binary(Binary::Xor, inner, TRUE) => (inner, UBig::ZERO),
         Kind::Binary(Binary::Equal, left, right) if let Some(value) = right.known() => (left, value),
@@ -61,7 +58,7 @@ fn forced_values(formula: Term) -> FxHashMap<Term, UBig> {
 /// A value at or beside an edge, a literal of the formula or an `earlier` value; or any value.
 fn edge_value(rng: &mut Rng, width: u32, literals: &[UBig], earlier: &[UBig]) -> UBig {
     let (bits, power) = (width as usize, |at: u32| UBig::ONE << at as usize);
-    let centre = match rng.u8(..12) {
+    let centre = match rng.u8(..13) {
         0 => UBig::ZERO,
         1 => power(width - 1),
         2 | 3 => power(rng.u32(..width)),
@@ -74,6 +71,7 @@ fn edge_value(rng: &mut Rng, width: u32, literals: &[UBig], earlier: &[UBig]) ->
             let exponent = [0, 1, top / 2, top / 2 + rng.u32(..top.min(256) / 4), top - 1, top][rng.usize(..6)];
             UBig::from(exponent) << fraction | UBig::from(rng.bool()) << (bits - 1)
         }
+        10 => rng.choice(earlier).map_or(UBig::ZERO, |other| other ^ (power(width) - UBig::ONE)),
         9 => UBig::from(rng.u128(..) >> rng.u32(..128)),
         _ => UBig::from(rng.u128(..)) << bits.saturating_sub(128),
     };

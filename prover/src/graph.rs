@@ -204,6 +204,21 @@ impl Graph {
         self.0.keys()
     }
 
+    /// What is known of a value, written as a pattern.
+    pub fn shape(&self, value: Value) -> String {
+        let operands = || Vec::from_iter(self.operands(value).iter().map(|&operand| self.shape(operand))).join(", ");
+        match self.form(value) {
+            Form::Instruction(instruction) => {
+                let predicate = instruction.predicate.map_or(String::new(), |it| format!("[{}]", it.word()));
+                format!("{}{predicate}({})", instruction.op.name(), operands())
+            }
+            Form::Address(_) => format!("address({})", operands()),
+            Form::Constant(_) | Form::Lanes(_) => "const _".to_owned(),
+            Form::Special(op) => op.name().to_owned(),
+            Form::Input(_) | Form::Same(_) => "_".to_owned(),
+        }
+    }
+
     /// `roots` and all that they use, each once and after its operands.
     pub fn reached(&self, roots: impl IntoIterator<Item = Value>) -> Vec<Value> {
         fn visit(graph: &Graph, value: Value, order: &mut Vec<Value>) {

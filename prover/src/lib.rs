@@ -8,9 +8,11 @@
 
 mod attempt;
 mod budget;
+mod cache;
 mod cases;
 pub mod choices;
 mod edges;
+pub mod example;
 mod graph;
 pub mod lint;
 mod number;
@@ -29,6 +31,7 @@ mod vocabulary;
 mod words;
 mod world;
 
+pub use cache::Verdicts;
 pub use graph::{Instruction, Value, defined};
 pub use prove::Prover;
 pub use run::{Run, THREAD_BITS, choose, precedes, with_promises};

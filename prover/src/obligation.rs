@@ -165,7 +165,7 @@ fn powers(attempt: &Attempt, run: &mut Run) -> Vec<Term> {
 }
 
 /// For each answer of an analysis, the most that it could say.
-fn sharpest_answers(attempt: &Attempt, run: &mut Run) -> Assignment {
+pub fn sharpest_answers(attempt: &Attempt, run: &mut Run) -> Assignment {
     let sharpest = |&(value, claim, answer): &(Value, Claim, Term)| {
         run.types.int_width(run.graph.ty(value))?;
         Some((answer, claim.exact(run.lane(value, run.thread, 0).bits)?))
@@ -222,12 +222,13 @@ impl Obligation {
     fn test_edges(&self, search: Search) -> (Option<Assignment>, bool) {
         /// Where the source has choices, a solver must confirm that none would have been right.
         const MOST_CONFIRMED: usize = 2;
+        const TRIES: usize = 48;
         let wrong = self.is_wrong(&[]) & !self.is_inexact();
         let [fires, sharp] =
             [self.fires.substitute(&self.idle_flags), wrong].map(|it| it.substitute(&self.sharpest_answers));
         let (suspect, fires_tape) = (Tape::new(self.with_likely_choices(sharp)), Tape::new(fires));
         let (mut has_fired, mut confirmations) = (false, 0);
-        for sample in edges::samples(fires & sharp) {
+        for sample in edges::samples(fires & sharp, term::variables(&[fires, sharp])).take(TRIES) {
             has_fired = has_fired || sample.satisfies(&fires_tape);
             if confirmations == MOST_CONFIRMED || !sample.satisfies(&suspect) {
                 continue;

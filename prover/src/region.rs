@@ -23,6 +23,8 @@ const MOST_NUMBERS: usize = 6;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Region {
     Usual,
+    /// The few types that examples are made of, the most ordinary first.
+    Examples,
     Width(u32),
     Lanes(u32),
     /// Types with padding, nested types, and GEPs of up to four indices of any width.
@@ -86,7 +88,7 @@ impl Region {
         graph.reached([plan.root]).into_iter().any(|value| {
             let (ty, instruction) = (graph.ty(value), graph.instruction(value));
             match self {
-                Region::Usual => true,
+                Region::Usual | Region::Examples => true,
                 Region::Width(width) => types.int_width(ty) == Some(width),
                 Region::Lanes(count) => types.split(ty).0 == Some(count),
                 Region::Layouts => {

@@ -90,9 +90,20 @@ impl<'a, 'b> Report<'a, 'b> {
         let memory = report.differing_byte();
         let mut found = Counterexample { fault, bindings, source, result, memory, module: String::new() };
         let comments: String = found.lines().iter().map(|line| format!("; {line}\n")).collect();
-        found.module =
-            format!("{comments}\n{}{}\n{}", report.layout(obligation), report.function("src"), report.function("tgt"));
+        found.module = format!(
+            "{comments}\n{}{}\n{}",
+            report.layout(report.is_big_endian(obligation)),
+            report.function("src"),
+            report.function("tgt")
+        );
         found
+    }
+
+    /// A module with the source alone.
+    pub fn example(attempt: &Attempt, run: &'a mut Run<'b>, model: &'a Assignment, sources: &Sources) -> String {
+        let mut report = Report { run, model, names: Vec::new() };
+        report.names_of_the_rule(attempt, sources);
+        format!("{}{}", report.layout(false), report.function("src"))
     }
 
     /// Those that are written in the rule itself, and not in a pattern that it uses.
@@ -167,15 +178,14 @@ impl<'a, 'b> Report<'a, 'b> {
     }
 
     /// LLVM would take memory to be little-endian, and every pointer to have 64 bits.
-    fn layout(&self, obligation: &Obligation) -> String {
+    fn layout(&self, is_big_endian: bool) -> String {
         let (graph, types) = (self.run.graph, self.run.types);
         let spaces =
             graph.values().filter_map(|value| match (types.lane(graph.ty(value))?, types.width(graph.ty(value))?) {
                 (Scalar::Pointer(space), bits) if bits != 64 => Some(format!("p{space}:{bits}:{bits}")),
                 _ => None,
             });
-        let spaces =
-            distinct(self.is_big_endian(obligation).then(|| "E".to_owned()).into_iter().chain(spaces)).join("-");
+        let spaces = distinct(is_big_endian.then(|| "E".to_owned()).into_iter().chain(spaces)).join("-");
         if spaces.is_empty() { spaces } else { format!("target datalayout = \"{spaces}\"\n\n") }
     }
 

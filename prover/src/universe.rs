@@ -116,6 +116,13 @@ fn usual_values(words: &Vocabulary, stack: Scalar) -> Vec<Shaped> {
     scalars_and_named(&scalars, words).into_iter().chain(vectors).collect()
 }
 
+fn ordinary_values(words: &Vocabulary, stack: Scalar) -> Vec<Shaped> {
+    let mut all = scalars_and_named(&[Int(32), FLOAT, Int(1), Int(64), Int(8), HALF, Pointer(0), stack], words);
+    let counts = words.lanes.iter().copied().chain(words.mixes_lanes.then_some(4));
+    all.extend(counts.flat_map(|count| vectors(count, &[Int(32), Int(8)], words)));
+    all
+}
+
 /// One width, and enough others for a cast to or from it.
 fn values_of_width(width: u32, words: &Vocabulary, stack: Scalar) -> Vec<Shaped> {
     let widths = [width, 1, 8, 32, 64, width + 1, 2 * width].into_iter().filter(|&it| it <= limits::INT_BITS);
@@ -185,6 +192,7 @@ impl Universe {
         let (shapes, widths) = match region {
             Region::Width(width) => (values_of_width(width, words, stack), vec![width]),
             Region::Lanes(count) => (values_with_lanes(count, words, stack), Vec::new()),
+            Region::Examples => (ordinary_values(words, stack), vec![32]),
             _ => (usual_values(words, stack), WIDTHS.into()),
         };
         self.values = distinct(shapes.into_iter().map(|shaped| self.shaped(shaped)));

@@ -48,7 +48,7 @@ fn regions(regions: &[Region]) -> String {
         match *region {
             Region::Width(width) => widths.push(width),
             Region::Lanes(count) => lanes.push(count),
-            Region::Usual => others.push("the usual types"),
+            Region::Usual | Region::Examples => others.push("the usual types"),
             Region::Layouts => others.push("padded and nested types"),
             Region::Lengths => others.push("other lengths"),
             Region::OtherPointers => others.push("other pointer widths"),

@@ -1,6 +1,11 @@
-use super::{Outcome, colour, load, say};
-use crate::rules::Loaded;
-use patc_dsl::diagnostic::render;
+use super::{Format, Outcome, colour, load, print, say};
+use crate::messages::Message;
+use crate::rules::{Drawn, Loaded};
+use patc_dsl::diagnostic::{Diagnostic, render};
+use patc_dsl::load::Sources;
+use patc_prover::lint;
+use patc_targets::amdgpu::Model;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 /// Report every error and warning in rules
@@ -14,10 +19,39 @@ pub struct Args {
     rules: Vec<PathBuf>,
     #[command(flatten)]
     settings: super::Settings,
+    /// Fail if there is a warning
+    #[arg(long)]
+    deny_warnings: bool,
+    /// With `json`, each message is one object on a line of standard output
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let Loaded { sources, rules, .. } = load(&args.rules, &args.settings)?;
-    say(&render(&patc_prover::lint::warnings(&rules.program, &sources), &sources, colour()));
-    Ok(true)
+    let Loaded { sources, rules, .. } = match load(&args.rules, &args.settings) {
+        Err(error) if args.format == Format::Json => return print_json(&errors(&error)).map(|()| false),
+        loaded => loaded?,
+    };
+    let warnings = lint::warnings(&rules.program, &sources, &Model);
+    match args.format {
+        Format::Text => say(&render(&warnings, &sources, colour())),
+        Format::Json => print_json(&messages(&warnings, &sources))?,
+    }
+    Ok(warnings.is_empty() || !args.deny_warnings)
+}
+
+/// In source order, each once.
+fn messages(diagnostics: &[Diagnostic], sources: &Sources) -> Vec<Message> {
+    BTreeSet::from_iter(diagnostics).into_iter().map(|diagnostic| Message::new(diagnostic, sources)).collect()
+}
+
+fn errors(error: &anyhow::Error) -> Vec<Message> {
+    match error.downcast_ref::<Drawn>().and_then(|drawn| drawn.analysis.as_deref()) {
+        Some((diagnostics, sources)) => messages(&diagnostics.0, sources),
+        None => vec![Message::error(format!("{error:#}"))],
+    }
+}
+
+fn print_json(messages: &[Message]) -> anyhow::Result<()> {
+    messages.iter().try_for_each(|message| print(&(serde_json::to_string(message)? + "\n")))
 }

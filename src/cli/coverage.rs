@@ -34,8 +34,8 @@ pub fn record(loaded: &Loaded, report: &Report) -> anyhow::Result<()> {
     Ok(std::fs::write(path, postcard::to_stdvec(&record)?)?)
 }
 
-/// A line for each rule or arm that no record shows firing.
-pub fn never_fired(records: impl Iterator<Item = PathBuf>) -> anyhow::Result<String> {
+/// Prints a line for each rule or arm that no record shows firing, and says whether all did.
+pub fn report(records: impl Iterator<Item = PathBuf>) -> anyhow::Result<bool> {
     let mut all = Record::new();
     for bytes in records.filter_map(|path| std::fs::read(path).ok()) {
         for (place, (words, fired)) in postcard::from_bytes::<Record>(&bytes)? {
@@ -44,5 +44,6 @@ pub fn never_fired(records: impl Iterator<Item = PathBuf>) -> anyhow::Result<Str
     }
     let lines: Vec<String> =
         all.values().filter(|entry| !entry.1).map(|entry| format!("never fired: {}\n", entry.0)).collect();
-    Ok(format!("{}{} of {} rules and arms fired\n", lines.concat(), all.len() - lines.len(), all.len()))
+    super::print(&format!("{}{} of {} rules and arms fired\n", lines.concat(), all.len() - lines.len(), all.len()))?;
+    Ok(lines.is_empty())
 }

@@ -25,7 +25,7 @@ impl Args {
         ensure!(is_text, "{} is not UTF-8, so formatting would lose some of its text", source.name);
         let formatted = patc_dsl::format::format(&source.text).map_err(|errors| {
             let files = vec![SourceFile { source: source.clone(), imports: Vec::new() }];
-            Drawn(errors.render(&Sources { files, roots: vec![0] }, colour()))
+            Drawn::from(errors.render(&Sources { files, roots: vec![0] }, colour()))
         })?;
         let is_same = formatted.as_bytes() == bytes;
         if self.check && !is_same {

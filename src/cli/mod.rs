@@ -67,6 +67,13 @@ impl Command {
     }
 }
 
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
 /// The flag of every command that loads rules.
 #[derive(clap::Args)]
 struct Settings {

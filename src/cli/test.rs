@@ -25,6 +25,9 @@ pub struct Args {
     /// List the rules, and the arms of `each use`, that the tests load and never fire
     #[arg(long)]
     coverage: bool,
+    /// As --coverage, and fail if there is any
+    #[arg(long)]
+    deny_unfired: bool,
     #[command(flatten)]
     settings: super::Settings,
 }
@@ -125,7 +128,7 @@ fn collect(paths: &[PathBuf]) -> anyhow::Result<Vec<Test>> {
 pub fn run(args: &Args) -> Outcome {
     let tests = collect(&args.paths)?;
     let tether = Tether::new()?;
-    let records = args.coverage.then(tempfile::tempdir).transpose()?;
+    let records = (args.coverage || args.deny_unfired).then(tempfile::tempdir).transpose()?;
     let record = |index: usize| records.as_ref().map(|folder| folder.path().join(index.to_string()));
     let failure = |(index, test): (usize, &Test)| {
         test.run(&tether, args, record(index).as_deref())
@@ -134,9 +137,7 @@ pub fn run(args: &Args) -> Outcome {
     };
     let failures: Vec<String> = tests.par_iter().enumerate().filter_map(failure).collect();
     print(&failures.concat())?;
-    if args.coverage {
-        print(&coverage::never_fired((0..tests.len()).filter_map(record))?)?;
-    }
+    let all_fired = records.is_none() || coverage::report((0..tests.len()).filter_map(record))?;
     print(&format!("{} passed, {} failed\n", tests.len() - failures.len(), failures.len()))?;
-    Ok(failures.is_empty())
+    Ok(failures.is_empty() && (all_fired || !args.deny_unfired))
 }

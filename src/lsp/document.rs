@@ -35,7 +35,11 @@ impl Document {
     pub fn new(source: Source, library: &dyn Library) -> Document {
         let mut analysis = patc_dsl::analyse(vec![source], library);
         if !analysis.diagnostics.has_errors() {
-            analysis.diagnostics.0.extend(patc_prover::lint::warnings(&analysis.program, &analysis.sources));
+            analysis.diagnostics.0.extend(patc_prover::lint::warnings(
+                &analysis.program,
+                &analysis.sources,
+                &patc_targets::amdgpu::Model,
+            ));
         }
         let lines = analysis.sources.files.iter().map(|file| Lines::of(&file.source.text)).collect();
         Document { analysis, lines }

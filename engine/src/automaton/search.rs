@@ -61,8 +61,6 @@ impl Index {
 pub struct Code<'a> {
     pub function: &'a Function,
     pub types: &'a Types,
-    /// Its types and flags are not known, so every test of them passes.
-    pub is_sketch: bool,
 }
 
 struct Walk<'a, F> {
@@ -118,8 +116,8 @@ impl<'a, F: FnMut(&[u32])> Walk<'a, F> {
                 Test::Same(other) => self.value(other).is_some_and(|other| {
                     other == value || node.op == Op::CONSTANT && function.bits(other) == function.bits(value)
                 }),
-                Test::Lane(scalar) => self.code.types.lane(node.ty) == Some(scalar) || self.code.is_sketch,
-                Test::Flags(bits) => node.flags.bits() & bits == bits || self.code.is_sketch,
+                Test::Lane(scalar) => self.code.types.lane(node.ty) == Some(scalar),
+                Test::Flags(bits) => node.flags.bits() & bits == bits,
                 Test::Operation(..) => false,
             };
             if passes {

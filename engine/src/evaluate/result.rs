@@ -56,9 +56,14 @@ pub trait Results<'r, V: Handle>: Domain<'r, V> {
             found = Some(Plan { arm: arm.span, ..plan });
             Ok(true.into())
         };
-        let root = Datum::Value(self.root());
-        self.matches(&arm.pattern, &root, At::ROOT, &mut |it| it.clauses(arm, 0, &mut finish))?;
+        self.match_arm(arm, &mut finish)?;
         Ok(found)
+    }
+
+    /// Whether the pattern and the clauses hold at the root in some way for which `finish` then does.
+    fn match_arm(&mut self, arm: &'r Arm, finish: Next<'_, Self, V>) -> Tried<V::Truth> {
+        let root = Datum::Value(self.root());
+        self.matches(&arm.pattern, &root, At::ROOT, &mut |it| it.clauses(arm, 0, finish))
     }
 
     /// Abandoning anything from here on only sends the matcher back to its latest choice.

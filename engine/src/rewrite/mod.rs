@@ -221,7 +221,7 @@ impl<'r> Rewriter<'r> {
         if self.options.plain_matcher {
             self.proposed.extend(0..program.rules.len() as u32);
         } else {
-            let code = Code { function: ir.function, types: ir.types, is_sketch: false };
+            let code = Code { function: ir.function, types: ir.types };
             automaton.search(code, root, |rules| rules.iter().for_each(|&rule| self.proposed.push(rule)));
         }
         !self.proposed.is_empty() && !ir.function[root].op.is(Traits::INTERNAL)

@@ -23,6 +23,10 @@ pub enum Claim {
 }
 
 impl Claim {
+    pub fn is_about_bits(self) -> bool {
+        self.exact(TRUE).is_some()
+    }
+
     /// The best answer for a lane with these bits, if the claim is about one lane's bits.
     pub fn exact(self, bits: Term) -> Option<Term> {
         let builtin = match self {

@@ -10,6 +10,7 @@ mod control;
 mod domain;
 mod guards;
 mod instructions;
+mod others;
 mod plan;
 mod trail;
 mod values;

@@ -23,6 +23,11 @@ impl Default for Trail {
 }
 
 impl Trail {
+    /// One that keeps to shallow inputs.
+    pub fn shallow() -> Trail {
+        Trail { most_unrolled: 1, ..Trail::default() }
+    }
+
     /// One that begins somewhere in the middle, and mostly keeps to shallow inputs.
     pub fn shuffled(seed: u64) -> Trail {
         Trail { seed, most_unrolled: if seed.is_multiple_of(3) { 2 } else { 1 }, ..Trail::default() }

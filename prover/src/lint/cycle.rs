@@ -1,65 +1,91 @@
-//! Rules undo each other if, on an example of one of them, rewriting comes back to code that it has already made.
+//! Rules undo each other if rewriting an example of one of them does not end.
 //!
-//! The example is rewritten at its root by the first rule that fires, as the rewriter would do it. So rules whose
-//! guards exclude each other, or that an earlier rule keeps apart, draw no warning.
+//! So rules whose guards exclude each other, or that an earlier rule keeps apart, draw no warning. An example says no
+//! more than its rule needs, and a cycle may need more: flags, a constant, or code that suits the next rule too.
 
-use super::candidates::Candidates;
-use super::case::{Matched, Reading, cases};
-use super::matching::Trial;
-use super::symbols::Symbol;
-use super::warning;
+use super::{Lint, warning};
+use crate::example::{Example, Variant};
 use patc_dsl::diagnostic::Diagnostic;
-use patc_dsl::rules::{Part, Pattern, PatternKind, Program, Rule};
+use patc_dsl::ops::Op;
+use patc_dsl::rules::{ExprKind, Part, Pattern, PatternKind, Program, Rule};
+use patc_engine::ir::Types;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
-/// The numbers that a `const` is tried as.
-const SAMPLES: [i32; 4] = [2, 3, 16, -1];
-/// The most rewrites of one example.
-const LONGEST: usize = 12;
+/// Of a rule: the ways of matching that are tried, and the choices of constants for each.
+const WAYS: usize = 6;
+const VALUES: usize = 3;
+/// How many rules that could rewrite its result are tried with it.
+const MOST_FOLLOWERS: usize = 24;
+/// An example that takes the first number of rewrites is given the second, and is a cycle if it takes those too.
+const SUSPICIOUS: usize = 24;
+const ENDLESS: usize = 1_000;
 
-pub fn warnings(program: &Program, candidates: &mut Candidates) -> Vec<Diagnostic> {
-    let mut cycles = BTreeSet::new();
+type Cycle = BTreeSet<usize>;
+
+pub fn warnings(lint: &Lint) -> Vec<Diagnostic> {
+    let program = &lint.rules.program;
+    let mut by_root: FxHashMap<Op, Vec<usize>> = FxHashMap::default();
     for (index, rule) in program.rules.iter().enumerate() {
-        let samples = if has_constant(rule) { &SAMPLES[..] } else { &SAMPLES[..1] };
-        let examples = samples.iter().flat_map(|&sample| cases(rule, &program.defs, Reading::Example(sample)));
-        cycles.extend(examples.flatten().find_map(|example| cycle(program, index, example, candidates)));
+        root_operations(&rule.arm.pattern).into_iter().for_each(|op| by_root.entry(op).or_default().push(index));
     }
-    cycles.iter().map(|cycle| describe(&Vec::from_iter(cycle.iter().map(|&rule| &program.rules[rule])))).collect()
+    let cycle = |(index, rule): (usize, &Rule)| cycle_from(lint, rule, &followers(program, index, &by_root));
+    let cycles: BTreeSet<Cycle> = program.rules.par_iter().enumerate().filter_map(cycle).collect();
+    // A longer cycle that holds a shorter one adds nothing.
+    let least = cycles.iter().filter(|&cycle| !cycles.iter().any(|other| other != cycle && other.is_subset(cycle)));
+    least.map(|cycle| describe(&Vec::from_iter(cycle.iter().map(|&rule| &program.rules[rule])))).collect()
 }
 
-fn has_constant(rule: &Rule) -> bool {
-    let mut found = false;
-    rule.arm.walk(&mut |part| found |= matches!(part, Part::Pattern(Pattern { kind: PatternKind::Constant, .. })));
-    found
+fn root_operations(pattern: &Pattern) -> Vec<Op> {
+    match &pattern.kind {
+        PatternKind::Operation(operation) => operation.ops.clone(),
+        PatternKind::Both(pair) | PatternKind::Either(pair) => pair.iter().flat_map(root_operations).collect(),
+        _ => Vec::new(),
+    }
 }
 
-/// The rules that fire for ever once rule `first` has rewritten `example`, in load order.
-fn cycle(program: &Program, first: usize, example: Matched, candidates: &mut Candidates) -> Option<BTreeSet<usize>> {
-    let Matched { mut case, root, .. } = example;
-    let mut target = program.rules[first].target;
-    let Trial::Gives(mut code) = case.try_rule(&program.rules[first], root) else { return None };
-    // Each piece of code that was made, with the rule that rewrote it.
-    let mut history: Vec<(Symbol, usize)> = Vec::new();
-    while case.is_exact && history.len() < LONGEST {
-        if let Some(start) = history.iter().position(|step| step.0 == code) {
-            return Some(history[start..].iter().map(|step| step.1).collect());
-        }
-        let mut found = candidates.at(&case.symbols, code, program.rules.len()).into_iter();
-        let (index, result) = loop {
-            let index = found.next()?;
-            let rule = &program.rules[index];
-            if rule.target.zip(target).is_none_or(|(its, ours)| its == ours) {
-                match case.try_rule(rule, code) {
-                    Trial::Gives(result) if result != code => break (index, result),
-                    Trial::Open => return None,
-                    _ => {}
-                }
+/// The rules whose root is an operation that this one can build, the nearest in load order first.
+fn followers<'p>(program: &'p Program, index: usize, by_root: &FxHashMap<Op, Vec<usize>>) -> Vec<&'p Rule> {
+    let (rule, mut found) = (&program.rules[index], Vec::new());
+    program.walk(rule, &mut |part| {
+        if let Part::Expr(expr) = part
+            && let ExprKind::Build(build) = &expr.kind
+        {
+            for rules in build.ops.iter().filter_map(|op| by_root.get(op)) {
+                let start = rules.partition_point(|&other| other < index).saturating_sub(MOST_FOLLOWERS / 2);
+                found.extend(rules[start..].iter().copied().take(MOST_FOLLOWERS));
             }
-        };
-        history.push((code, index));
-        (code, target) = (result, target.or(program.rules[index].target));
+        }
+    });
+    found.sort_unstable_by_key(|&other: &usize| (other.abs_diff(index), other));
+    found.dedup();
+    let shares_machine = |other: &&Rule| other.target.zip(rule.target).is_none_or(|(its, ours)| its == ours);
+    found.into_iter().map(|other| &program.rules[other]).filter(shares_machine).take(MOST_FOLLOWERS).collect()
+}
+
+fn cycle_from(lint: &Lint, rule: &Rule, followers: &[&Rule]) -> Option<Cycle> {
+    let mut examples = lint.examples(rule);
+    for example in examples.plain(WAYS, VALUES) {
+        let variants = example.variants(examples.types());
+        if let Some(cycle) = variants.into_iter().find_map(|it| cycle_on(lint, rule, &example, it, examples.types())) {
+            return Some(cycle);
+        }
     }
-    None
+    followers.iter().find_map(|&next| {
+        examples.leading_to(Some(next), 2, 1).into_iter().find_map(|mut example| {
+            example.set_family(rule.target.or(next.target));
+            cycle_on(lint, rule, &example, Variant::Plain, examples.types())
+        })
+    })
+}
+
+/// The rules that are still firing when all else would be done.
+fn cycle_on(lint: &Lint, rule: &Rule, example: &Example, variant: Variant, types: &mut Types) -> Option<Cycle> {
+    let mut rewrites =
+        |limit: usize| Some(lint.rewrite(rule, example, variant, types, limit)).filter(|it| it.len() == limit);
+    rewrites(SUSPICIOUS)?;
+    Some(rewrites(ENDLESS)?[ENDLESS / 2..].iter().map(|fired| fired.0).collect())
 }
 
 fn describe(cycle: &[&Rule]) -> Diagnostic {

@@ -1,30 +1,35 @@
-//! A rule is shadowed if, on each of its cases, an earlier rule is sure to fire.
+//! A rule is shadowed if an earlier rule wins on each of its examples, and on symbols is sure to fire in each case.
 //!
 //! Matching is not enough for that: an attempt is abandoned if its result is ill typed, does not fit, or is what was
 //! there already, and the later rule is then the one that fires.
 
-use super::candidates::Candidates;
-use super::case::{Case, Matched, Reading, cases};
-use super::matching::Trial;
-use super::symbols::{Form, Instruction, Symbol, Symbols};
-use super::warning;
-use dashu_int::ops::Abs;
-use patc_dsl::Number;
+use super::{Lint, warning};
+use crate::attempt::{Attempt, NoCase, Setting, Trail};
+use crate::edges;
+use crate::example::Variant;
+use crate::region::Region;
+use crate::term::{self, FALSE, Tape, Term};
+use crate::universe::Universe;
+use crate::vocabulary::Vocabulary;
 use patc_dsl::diagnostic::Diagnostic;
-use patc_dsl::ops::{Effects, Op};
-use patc_dsl::rules::{Outcome, Program};
-use patc_dsl::signature::Shape;
+use patc_dsl::rules::Rule;
+use rayon::prelude::*;
+use std::collections::BTreeSet;
 
-pub fn warnings(program: &Program, candidates: &mut Candidates) -> Vec<Diagnostic> {
-    let mut warnings = Vec::new();
-    for (index, rule) in program.rules.iter().enumerate() {
-        let shadows =
-            cases(rule, &program.defs, Reading::General).map(|case| shadow(program, index, case?, candidates));
-        let Some(mut shadows) = shadows.collect::<Option<Vec<usize>>>() else { continue };
-        shadows.sort_unstable();
-        shadows.dedup();
+/// The ways of matching whose examples are run.
+const WAYS: usize = 64;
+/// The steps of evaluation in one run on symbols, and in all of them.
+const MOST_STEPS: u32 = 2_000;
+const STEPS_IN_ALL: u32 = 100_000;
+/// How many edge values must fail to tell two rules' guards apart.
+const SAMPLES: usize = 400;
+
+pub fn warnings(lint: &Lint) -> Vec<Diagnostic> {
+    let (program, mut warnings) = (&lint.rules.program, Vec::new());
+    let all: Vec<Option<Vec<usize>>> = (0..program.rules.len()).into_par_iter().map(|it| shadows(lint, it)).collect();
+    for (rule, shadows) in program.rules.iter().zip(all) {
+        let Some(shadows) = shadows else { continue };
         let cause = match shadows[..] {
-            [] => continue,
             [only] => format!("`{}` comes first and matches all that it does", program.rules[only].name),
             _ => "earlier rules match all that it does".to_owned(),
         };
@@ -36,102 +41,54 @@ pub fn warnings(program: &Program, candidates: &mut Candidates) -> Vec<Diagnosti
     warnings
 }
 
-/// An earlier rule that is sure to fire on a case of rule `index`.
-fn shadow(program: &Program, index: usize, matched: Matched, candidates: &mut Candidates) -> Option<usize> {
-    let (Matched { mut case, root, mut frame }, rule) = (matched, &program.rules[index]);
-    let Outcome::Expr(own) = &rule.arm.result else { return None };
-    let own = case.evaluate(own, &mut frame);
-    candidates.at(&case.symbols, root, index).into_iter().find(|&earlier| {
-        let earlier = &program.rules[earlier];
-        (earlier.target.is_none() || earlier.target == rule.target)
-            && matches!(case.try_rule(earlier, root), Trial::Gives(result)
-                if result == own || is_sure_to_replace(&mut case, result, root))
-    })
+/// The earlier rules that leave rule `index` nothing.
+fn shadows(lint: &Lint, index: usize) -> Option<Vec<usize>> {
+    // The first example is enough to clear most rules.
+    winners(lint, index, 1)?;
+    let (winners, rules) = (winners(lint, index, WAYS)?, &lint.rules.program.rules);
+    let rivals: Vec<&Rule> = winners.iter().map(|&winner| &rules[winner]).collect();
+    are_sure_to_fire(lint, &rules[index], &rivals).then_some(winners)
 }
 
-fn is_sure_to_replace(case: &mut Case, result: Symbol, root: Symbol) -> bool {
-    let writes = case.symbols.instruction(root).is_none_or(|root| root.op.effects().contains(Effects::WRITES));
-    case.refuel();
-    let largest = largest_literal(&case.symbols, root).max(Number::ONE);
-    !writes && !may_restate(case, result, root) && can_stand_for(case, result, &[root], &largest)
-}
-
-/// The largest magnitude written in the pattern. A number up to it is taken to fit.
-fn largest_literal(symbols: &Symbols, root: Symbol) -> Number {
-    let operands = symbols.instruction(root).into_iter().flat_map(|root| &root.operands);
-    operands.filter_map(|&operand| Some(symbols.number(operand)?.clone().abs())).max().unwrap_or_default()
-}
-
-/// Whether `new` may only spell `old` again.
-fn may_restate(case: &mut Case, new: Symbol, old: Symbol) -> bool {
-    if new == old || !case.step() {
-        return true;
+/// The rules that first rewrite the root of each example, if they are all earlier ones that run in the same phase.
+fn winners(lint: &Lint, index: usize, ways: usize) -> Option<Vec<usize>> {
+    const MOST_REWRITES: usize = 8;
+    let rules = &lint.rules.program.rules;
+    let (mut examples, mut winners) = (lint.examples(&rules[index]), BTreeSet::new());
+    for example in examples.plain(ways, 2) {
+        let fired = lint.rewrite(&rules[index], &example, Variant::Plain, examples.types(), MOST_REWRITES);
+        let (winner, _) = fired.into_iter().find(|&(_, at_root)| at_root)?;
+        (winner < index && rules[winner].phase == rules[index].phase).then(|| winners.insert(winner))?;
     }
-    match (case.symbols[new].clone(), case.symbols[old].clone()) {
-        (Form::Instruction(new @ Instruction { identity: None, .. }), Form::Instruction(old)) if new.op == old.op => {
-            let orders = [case.symbols.commuted(&new), Some(new)];
-            orders.iter().flatten().any(|new| {
-                let predicates = new.predicate.zip(old.predicate).into_iter();
-                let mut parts = predicates.chain(new.operands.iter().copied().zip(old.operands.iter().copied()));
-                parts.all(|(new, old)| may_restate(case, new, old))
-            })
+    Some(Vec::from_iter(winners)).filter(|winners| !winners.is_empty())
+}
+
+fn are_sure_to_fire(lint: &Lint, rule: &Rule, rivals: &[&Rule]) -> bool {
+    let (program, machine) = (&lint.rules.program, lint.machine);
+    let words = Vocabulary::of(program, rule);
+    let setting = Setting { rule, defs: &program.defs, words: &words, machine, most_steps: MOST_STEPS };
+    let (mut universe, mut trail, mut steps) = (Universe::new(&words, machine, Region::Usual), Trail::default(), 0);
+    while steps < STEPS_IN_ALL {
+        let mut attempt = Attempt::new(setting, &mut universe, &mut trail, None);
+        match attempt.run() {
+            Ok(plan) => {
+                let taken = term::any(rivals.iter().map(|rival| attempt.surely_fires(rival, plan.root)));
+                if may_hold(attempt.assumptions.all() & !taken) {
+                    return false;
+                }
+            }
+            Err(NoCase::DoesNotFire) => {}
+            Err(NoCase::Unmodelled(_)) => return false,
         }
-        (Form::Instruction(computed), _) if computed.operands.iter().all(|&it| case.symbols.is_constant(it)) => {
-            case.symbols.is_constant(old)
+        steps += attempt.state.steps + 1;
+        if !trail.choices.advance() {
+            return !trail.was_cut_short;
         }
-        (Form::Instruction(_), _) | (_, Form::Instruction(_)) => false,
-        (Form::Number(_), Form::Number(_)) | (Form::Predicate(_), Form::Predicate(_)) => false,
-        _ => true,
     }
+    false
 }
 
-/// The operands of `instruction` that its signature gives the type `shape`.
-fn operands_of_shape<'a>(instruction: &'a Instruction, shape: &'a Shape) -> impl Iterator<Item = Symbol> + 'a {
-    let shapes = instruction.op.signature().operands.iter().map(|operand| &operand.shape);
-    instruction.operands.iter().zip(shapes).filter(move |pair| pair.1 == shape).map(|pair| *pair.0)
-}
-
-/// Whether `new` can surely be built, with the type of the matched values `peers`.
-fn can_stand_for(case: &mut Case, new: Symbol, peers: &[Symbol], largest: &Number) -> bool {
-    let (mut peers, mut next) = (peers.to_vec(), 0);
-    while let Some(&peer) = peers.get(next).filter(|_| case.step()) {
-        let peer = case.symbols.instruction(peer).into_iter();
-        peers.extend(peer.flat_map(|peer| operands_of_shape(peer, &peer.op.signature().result)));
-        next += 1;
-    }
-    let matched: Vec<Instruction> = peers.iter().filter_map(|&peer| case.symbols.instruction(peer).cloned()).collect();
-    // A matched instruction that gives the same class of type shows that such a result is well typed.
-    let gives = |op: Op| matched.iter().any(|peer| peer.op.signature().result == op.signature().result);
-    match case.symbols[new].clone() {
-        _ if case.is_spent() => false,
-        _ if peers.contains(&new) => true,
-        Form::Number(number) => number.abs() <= *largest && gives(Op::ADD),
-        Form::Truth(_) => gives(Op::ICMP),
-        Form::Instruction(built @ Instruction { identity: None, .. }) if gives(built.op) && is_total(case, &built) => {
-            let (signature, twin) = (built.op.signature(), matched.iter().find(|peer| peer.op == built.op));
-            built.operands.len() == signature.operands.len()
-                && built.operands.iter().zip(&signature.operands).all(|(&operand, wanted)| {
-                    let of_twin: Vec<Symbol> =
-                        twin.iter().flat_map(|it| operands_of_shape(it, &wanted.shape)).collect();
-                    can_stand_for(
-                        case,
-                        operand,
-                        if wanted.shape == signature.result { &peers } else { &of_twin },
-                        largest,
-                    )
-                })
-        }
-        _ => false,
-    }
-}
-
-/// Whether it has no effects and cannot fold to poison.
-fn is_total(case: &Case, built: &Instruction) -> bool {
-    const PARTIAL: [Op; 7] = [Op::UDIV, Op::SDIV, Op::UREM, Op::SREM, Op::SHL, Op::LSHR, Op::ASHR];
-    let is_computed = |&operand: &Symbol| match &case.symbols[operand] {
-        Form::Instruction(instruction) => instruction.identity.is_none(),
-        _ => case.symbols.is_constant(operand),
-    };
-    let may_fail = !built.flags.is_empty() || PARTIAL.contains(&built.op);
-    built.op.effects().is_empty() && built.op != Op::BSWAP && !(may_fail && built.operands.iter().all(is_computed))
+fn may_hold(formula: Term) -> bool {
+    let (tape, variables) = (Tape::new(formula), term::variables(&[formula]));
+    formula != FALSE && edges::samples(formula, variables).take(SAMPLES).any(|sample| sample.satisfies(&tape))
 }

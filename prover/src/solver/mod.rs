@@ -83,6 +83,14 @@ impl Solvers {
         self.shared().failure.take().map_or(Ok(()), Err)
     }
 
+    pub(crate) fn timeout(&self) -> Duration {
+        self.timeout
+    }
+
+    pub(crate) fn has_failed(&self) -> bool {
+        self.shared().failure.is_some()
+    }
+
     fn shared(&self) -> MutexGuard<'_, Shared> {
         self.shared.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
     }

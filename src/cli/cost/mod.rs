@@ -6,7 +6,7 @@ mod text;
 
 pub use text::stats;
 
-use super::{Outcome, colour, files_under, message, print, say};
+use super::{Format, Outcome, colour, files_under, message, print, say};
 use crate::files;
 use crate::rules::Loaded;
 use anyhow::ensure;
@@ -65,14 +65,6 @@ pub struct Args {
     /// Generate all code again, and keep none
     #[arg(long)]
     no_cache: bool,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    /// Tables
-    Text,
-    /// One object, with every function
-    Json,
 }
 
 impl Args {
