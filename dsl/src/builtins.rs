@@ -107,6 +107,17 @@ builtins! {
     Alignment alignment(x: Value) -> Number "The alignment in bytes of a load, store, atomic, alloca or global variable.";
     VariableBytes variable_bytes() -> Number "The bytes of all the `variable`s that rules have made in this function so far.";
 
+    LiveRegisters live_registers() -> Number "An estimate of the most vector registers that the function's values need at once, before any `variable`.";
+    FreeRegisters free_registers() -> Number "How many vector registers a lane can use at no cost in occupancy; 64 if the CPU is unknown.";
+    StackBytes stack_bytes() -> Number "The bytes of all the function's allocas, before any `variable`.";
+    NeedsStack needs_stack() -> Condition "The function makes a call, or has an alloca with a use that is no plain access. An estimate.";
+    IndexedWords indexed_words(slot: Pointer) -> Number "The words of an alloca that are read or written at an offset that is no constant, summed over its accesses. An estimate.";
+    DivergentWords divergent_words(slot: Pointer) -> Number "Those of `indexed_words` whose offset is divergent.";
+    LivesAcrossCall lives_across_call(slot: Pointer) -> Condition "A call may run between two accesses of an alloca. An estimate.";
+    HotterBytes hotter_bytes(slot: Pointer, most: Number) -> Number "The bytes of the allocas of at most `most` bytes that have only plain accesses, and more of them than `slot`. An access counts 8 times for each loop around it.";
+    OnlyAddresses only_addresses(x: Value) -> Condition "Each use says where to access memory, and none is data or arithmetic. An estimate.";
+    InKernel in_kernel() -> Condition "The function is a kernel, so its arguments come from the host.";
+
     Members members(x: ValueOrType) -> Number "The members of a struct or an array; 0 for any other type.";
     TypePath type_path(base: Pointer, offset: Integer, T: Type) -> Value "The indices through `base`'s declared type to the `T` that is proven to begin at `offset`, for `access_chain`.";
     AccessChain access_chain(base: Pointer, path: Value) -> Value "The pointer that takes a `type_path` from `base` in one GEP.";

@@ -48,6 +48,15 @@ pub trait Target {
         None
     }
 
+    fn is_kernel(&self) -> bool {
+        false
+    }
+
+    /// The most vector registers that a lane can have while as many waves run as the hardware allows.
+    fn free_registers(&self) -> Option<u32> {
+        None
+    }
+
     fn generation(&self) -> Option<u32> {
         None
     }
@@ -112,6 +121,16 @@ pub trait Annotations {
     /// What kind of instruction an opaque node is.
     fn opaque_name(&self, _value: Value) -> Option<String> {
         None
+    }
+
+    /// Whether an opaque node calls a function, and not an intrinsic or inline assembly.
+    fn calls_a_function(&self, _value: Value) -> bool {
+        false
+    }
+
+    /// Whether an opaque node is an `llvm.assume`, which tells of its operands and can be dropped.
+    fn only_assumes(&self, _value: Value) -> bool {
+        false
     }
 
     fn is_assumed(&self, _promise: &str) -> bool {

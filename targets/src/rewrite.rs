@@ -126,6 +126,14 @@ impl Annotations for FunctionAnnotations<'_> {
         names::opcode(self.handles[value]?)
     }
 
+    fn calls_a_function(&self, value: Value) -> bool {
+        self.handles[value].and_then(Handle::callee).is_some_and(|name| !name.starts_with("llvm."))
+    }
+
+    fn only_assumes(&self, value: Value) -> bool {
+        self.handles[value].and_then(Handle::callee).is_some_and(|name| name == "llvm.assume")
+    }
+
     fn is_assumed(&self, promise: &str) -> bool {
         self.assumed.iter().any(|assumed| assumed == promise)
             || self

@@ -9,6 +9,7 @@ mod float_fact;
 mod float_transfer;
 mod floats;
 mod flow;
+mod footprint;
 mod here;
 mod implied;
 mod joins;
@@ -54,6 +55,7 @@ pub struct Analysed<'a> {
     pub spot: Option<Spot>,
     loops: OnceCell<Loops>,
     dominators: OnceCell<Dominators>,
+    footprint: Option<footprint::Footprint>,
     /// Indices into the function's hints.
     added_hints: SecondaryMap<Loop, Vec<usize>>,
     cached: Cached,
@@ -91,6 +93,7 @@ impl<'a> Analysed<'a> {
             spot,
             loops,
             dominators,
+            footprint: None,
             added_hints,
             cached,
             edits,

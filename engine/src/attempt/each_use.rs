@@ -84,6 +84,10 @@ impl<'r> Attempt<'r, '_, '_> {
             self.scratch.state.bind(slot, Datum::Value(stand_in));
             stand_ins.push(stand_in);
         }
+        // What is assumed of an array goes with it, as its debug info does.
+        if !variables.is_empty() && self.node(user).op == Op::OPAQUE && self.ir.annotations.only_assumes(user) {
+            return Ok((Plan { removes_root: true, ..Plan::leaving(user) }, stand_ins));
+        }
         let mut accept = |attempt: &mut Self, plan: &Plan<'r>| {
             let mut operands = (0..).zip(attempt.ir.function.operands(user));
             let accounted = |index: u32| attempt.scratch.state.accounted.unbounded_shr(index) & 1 == 1;

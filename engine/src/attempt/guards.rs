@@ -11,6 +11,7 @@ use patc_dsl::Number;
 use patc_dsl::builtins::Builtin;
 use patc_dsl::ops::{Op, Traits};
 
+const USUAL_FREE_REGISTERS: u32 = 64;
 const NO_FACT: &str = "a fact of the CPU is unknown; name one with `--cpu`";
 
 impl<'r> Attempt<'r, '_, '_> {
@@ -57,6 +58,19 @@ impl<'r> Attempt<'r, '_, '_> {
                 Datum::exactly(1_u64 << node.alignment_log2)
             }
             Builtin::VariableBytes => Datum::exactly(self.ir.variable_bytes),
+
+            Builtin::LiveRegisters => Datum::exactly(self.ir.footprint().live_registers),
+            Builtin::FreeRegisters => Datum::exactly(self.ir.target.free_registers().unwrap_or(USUAL_FREE_REGISTERS)),
+            Builtin::StackBytes => Datum::exactly(self.ir.footprint().stack_bytes),
+            Builtin::NeedsStack => Datum::Truth(self.ir.footprint().needs_stack),
+            Builtin::IndexedWords => Datum::exactly(self.ir.footprint().array(first.value()?).indexed_words),
+            Builtin::DivergentWords => Datum::exactly(self.ir.footprint().array(first.value()?).divergent_words),
+            Builtin::LivesAcrossCall => Datum::Truth(self.ir.footprint().array(first.value()?).lives_across_call),
+            Builtin::HotterBytes => {
+                Datum::exactly(self.ir.hotter_bytes(first.value()?, second.number()?.try_into().unwrap_or(0)))
+            }
+            Builtin::OnlyAddresses => Datum::Truth(self.ir.only_addresses(first.value()?)),
+            Builtin::InKernel => Datum::Truth(self.ir.target.is_kernel()),
 
             Builtin::TypePath => self.type_path(first.value()?, arguments[1].value()?, Some(second.ty()?))?,
             Builtin::ScalarPath => self.type_path(first.value()?, second.value()?, None)?,

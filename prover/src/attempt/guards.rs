@@ -132,10 +132,22 @@ impl<'r> Attempt<'r, '_> {
             Builtin::Alignment => Datum::exactly(self.alignment(first.value()?)?),
 
             // These tell nothing of any value.
-            Builtin::VariableBytes | Builtin::Depth | Builtin::Size => {
-                Datum::Number(Bounded::of(Term::fresh(32), false))
-            }
-            Builtin::Convergent | Builtin::ConstantTripCount | Builtin::HasHint => Datum::Truth(Term::fresh(1)),
+            Builtin::VariableBytes
+            | Builtin::LiveRegisters
+            | Builtin::FreeRegisters
+            | Builtin::StackBytes
+            | Builtin::IndexedWords
+            | Builtin::DivergentWords
+            | Builtin::HotterBytes
+            | Builtin::Depth
+            | Builtin::Size => Datum::Number(Bounded::of(Term::fresh(32), false)),
+            Builtin::NeedsStack
+            | Builtin::LivesAcrossCall
+            | Builtin::OnlyAddresses
+            | Builtin::InKernel
+            | Builtin::Convergent
+            | Builtin::ConstantTripCount
+            | Builtin::HasHint => Datum::Truth(Term::fresh(1)),
             Builtin::LoopOf => Datum::Loop(()),
 
             Builtin::Assumed => named(&mut self.promises, first.text()?),

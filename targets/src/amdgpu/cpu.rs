@@ -44,6 +44,20 @@ impl Cpu {
         };
         Some(Cpu { features, generation, wave_size })
     }
+
+    /// A SIMD's vector registers, shared among the most waves that it runs, in whole blocks.
+    pub fn free_registers(&self) -> Option<u32> {
+        let has = |feature: &str| self.features.get(feature) == Some(&true);
+        if self.generation? < 10 {
+            return Some(if has("gfx90a-insts") { 64 } else { 24 });
+        }
+        let in_waves_of_32 = match (has("allocate1_5xvgprs"), has("gfx10-3-insts")) {
+            (true, _) => 96,
+            (false, true) => 64,
+            (false, false) => 48,
+        };
+        Some(in_waves_of_32 * 32 / self.wave_size?)
+    }
 }
 
 /// The CPUs that a module's functions name, each looked up once.

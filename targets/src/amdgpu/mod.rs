@@ -84,6 +84,14 @@ impl Target for Amdgpu<'_> {
         variation::is_kernel(self.definition) && fills_waves && self.groups_are_whole()
     }
 
+    fn is_kernel(&self) -> bool {
+        variation::is_kernel(self.definition)
+    }
+
+    fn free_registers(&self) -> Option<u32> {
+        self.cpu()?.free_registers()
+    }
+
     fn generation(&self) -> Option<u32> {
         self.cpu()?.generation
     }

@@ -48,3 +48,38 @@ fn reached<'a>(functions: &'a [Function], callers: &BTreeSet<&'a str>) -> BTreeS
         found.extend(more);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cost::Cost;
+
+    /// `kernel` calls `near`, which calls `far`. The kernel loses occupancy while `culprit` is rewritten.
+    fn kept_despite(culprit: &str) -> Option<Vec<String>> {
+        let code = |chosen: &Chosen| {
+            let is_harmed = chosen.as_ref().is_none_or(|names| names.contains(culprit));
+            let function = |name: &str, callee: &str, occupancy: Option<u64>| Function {
+                name: name.to_owned(),
+                cost: Cost { occupancy, ..Cost::default() },
+                references: [callee.to_owned()].into(),
+                ..Function::default()
+            };
+            vec![
+                function("kernel", "near", Some(if is_harmed { 7 } else { 8 })),
+                function("near", "far", None),
+                function("far", "unknown", None),
+                function("stranger", "", None),
+                function("other_kernel", "", Some(8)),
+            ]
+        };
+        choose_cheaper(|choices| Ok(choices.iter().map(code).collect())).unwrap().map(Vec::from_iter)
+    }
+
+    #[test]
+    fn rewrites_are_given_up_from_the_nearest_outwards() {
+        assert_eq!(kept_despite("kernel").unwrap(), ["far", "near", "other_kernel", "stranger"]);
+        assert_eq!(kept_despite("far").unwrap(), ["other_kernel", "stranger"]);
+        assert_eq!(kept_despite("stranger").unwrap(), ["other_kernel"]);
+        assert_eq!(kept_despite("other_kernel").unwrap(), [""; 0]);
+    }
+}

@@ -194,6 +194,16 @@ impl Handle {
         found.then(|| words.map(super::mirror::join_words).into())
     }
 
+    /// The name of the function that this calls, which is empty for a call through a pointer. Assembly is no function.
+    pub(crate) fn callee(self) -> Option<String> {
+        // SAFETY: a live value, and only a call is asked for its callee.
+        unsafe {
+            let callee = (!LLVMIsACallInst(self.0).is_null()).then(|| LLVMGetCalledValue(self.0))?;
+            let name = || if LLVMIsAFunction(callee).is_null() { String::new() } else { Handle(callee).name() };
+            LLVMIsAInlineAsm(callee).is_null().then(name)
+        }
+    }
+
     pub(crate) fn allowed_ulps(self) -> u32 {
         // SAFETY: a live value.
         unsafe { shim::patc_allowed_ulps(self.0) }
