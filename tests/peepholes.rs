@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 const RULES: &str = "std.amdgpu.peepholes";
 const STOCK: &[&str] = &["-p", RULES, "--limit", "0"];
 /// What an input may hold that the older CPUs lack, with the first CPU that has it.
-const NEEDS: [(&str, &str); 3] = [("addrspace(0)", "gfx700"), ("bpermute", "gfx803"), ("wavefrontsize64", "gfx1030")];
+const NEEDS: [(&str, &str); 3] = [("addrspace(0)", "gfx700"), ("ds.", "gfx803"), ("wavefrontsize64", "gfx1030")];
 /// One CPU or more of each generation, oldest first.
 const CPUS: [&str; 10] =
     ["gfx600", "gfx700", "gfx803", "gfx900", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201", "gfx1250"];
@@ -131,6 +131,8 @@ fn permutes_name_the_right_lanes() {
         ("lanes.ll", "gfx942", "row_mirror", "row_mirror "),
         ("lanes.ll", "gfx942", "half_row_swap", "row_ror:8 "),
         ("lanes.ll", "gfx942", "row_rotation", "row_ror:13 "),
+        ("lanes.ll", "gfx942", "two_reductions", "quad_perm:[2,3,0,1]"),
+        ("lanes.ll", "gfx942", "swizzle_into_its_user", "quad_perm:[1,1,1,1]"),
         ("lanes.ll", "gfx942", "next_quad", "swizzle(SWAP,4)"),
         ("lanes.ll", "gfx942", "next_row", "swizzle(SWAP,16)"),
         ("lanes.ll", "gfx942", "sixth_of_the_row", "swizzle(BROADCAST,16,5)"),
@@ -190,7 +192,9 @@ fn stats_agree_with_the_assembler() {
 #[test]
 fn floats_stay_within_their_error() {
     let mut ir = std::fs::read_to_string(folder().join("floats.ll")).unwrap().replace("@round(", "@rounded(");
-    ir = opt(&ir, "gfx942", &["-p", RULES]).0.replace("llvm.amdgcn.rcp.f32", "reciprocal");
+    ir = opt(&ir, "gfx942", &["-p", RULES, "--disable", "divide_by_mantissa"])
+        .0
+        .replace("llvm.amdgcn.rcp.f32", "reciprocal");
     let for_the_host = ir.lines().filter(|line| !line.starts_with("target ")).collect::<Vec<&str>>().join("\n");
     let driver = r#"
         #include <math.h>

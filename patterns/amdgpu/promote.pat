@@ -6,6 +6,7 @@
 //
 // Memory is poison by the byte and a lane as a whole, so whatever fills only part of a lane is frozen.
 
+use std.amdgpu.registers
 use std.prelude
 
 /// The largest array, in 32-bit words. From 64 words up, the code generator puts the vector back in scratch.
@@ -105,16 +106,56 @@ def is_affordable(v, offset, size) = size <= store_size(v) && (offset is const _
 /// Another object's bytes, frozen one by one so that poison in one does not spoil its lane.
 def bytes_at(pointer, size) = freeze(load(pointer): vector(size, i8))
 
-/// An array of at most `words_in_one_array` becomes a vector, if an arm takes each of its uses.
+// The cost model.
+
+/// The most vector instructions that variable indices may cost, in an array that takes the last of the scratch with it.
+param instructions_for_indices = 1024
+
+def words(bytes) = (bytes + 3) / 4
+
+/// The bytes of the vector. A variable index goes through scratch unless it has a power of two of lanes, or
+/// at most 12 words.
+def padded(slot, bytes, lane) =
+    if indexed_words(slot) == 0 || bytes <= 48 && lane <= 4 then bytes else 1 << log2(bytes - 1) + 1
+
+/// A divergent index is compared with each lane's number, to select that lane. A uniform one only selects, and from
+/// 16 words up names a register.
+def cost_of_indices(slot, bytes) =
+    2 * words(bytes) * divergent_words(slot)
+    + (indexed_words(slot) - divergent_words(slot)) * (if words(bytes) < 16 then words(bytes) else 3)
+
+/// A long vector moves between tuples of registers as a whole, so a run of divergent indices holds several copies.
+/// One that is padded to 32 words can be built in one tuple and indexed in another.
+def copies(slot, bytes) =
+    if words(bytes) <= 8 then 1
+    else 1 + divergent_words(slot) / 4 + (if bytes > max(64, size_of(declared_type(slot))) then 1 else 0)
+
+/// Whether all the function's arrays can go, so that its waves need no scratch at all.
+def frees_the_stack(bytes) =
+    !needs_stack()
+    && (stack_bytes() <= bytes || stack_bytes() <= 4 * words_in_one_array && has_room_for(2 * words(stack_bytes())))
+
+/// Hotter arrays come first to the budget and to the registers.
+def claimed(slot) = variable_bytes() + hotter_bytes(slot, 4 * words_in_one_array)
+
+/// `bytes` is the size of the vector.
+def pays(slot, bytes) =
+    !lives_across_call(slot)
+    && cost_of_indices(slot, bytes) <= (if frees_the_stack(bytes) then instructions_for_indices else bytes)
+    && claimed(slot) + bytes <= 4 * words_in_one_function
+    && has_room_for(words(claimed(slot) + bytes * copies(slot, bytes)))
+
+/// An array of at most `words_in_one_array` becomes a vector, if it pays and an arm takes each of its uses.
 /// It saves the scratch memory, or the LDS, that LLVM would use for the whole array.
 rule alloca_to_vector for amdgpu {
     slot @ alloca(T)
-    if size_of(T) <= 4 * words_in_one_array && variable_bytes() + size_of(T) <= 4 * words_in_one_function
+    if size_of(T) <= 4 * words_in_one_array
     if is_solid(element_type(T)) && size_of(T) > size_of(element_type(T))
     let E = lane_type(T)
     let lane = size_of(E)
-    if is_power_of_two(lane)
-    => variable v: vector((size_of(T) + lane - 1) / lane, E) in each use of slot {
+    let bytes = padded(slot, size_of(T), lane)
+    if is_power_of_two(lane) && pays(slot, bytes)
+    => variable v: vector((bytes + lane - 1) / lane, E) in each use of slot {
         // One lane.
         load(address(slot, o)): E if whole(o, v) => extractelement(v, index(o, v)),
         store(x: E, address(slot, o)) if whole(o, v) => v = insertelement(v, x, index(o, v)),
@@ -186,4 +227,14 @@ rule alloca_to_vector for amdgpu {
 
         llvm.lifetime.{start, end}(slot) => erase,
     }
+}
+
+/// The room that is left in an array is known, and once it is a number, the array can go. Where the offset varies and
+/// the answer must not, it is "unknown".
+rule size_of_array for amdgpu trusted "the prover has no model of `objectsize`" {
+    whole @ llvm.objectsize(address(alloca(T), offset), const wants_least, _, const may_vary)
+    let size = size_of(T): type_of(offset)
+    let room = resize(select(icmp[ule](offset, size), sub(size, offset), 0), type_of(whole))
+    if size_of(T) <= 4 * words_in_one_array && width(whole) >= 32
+    => if offset is const _ && non_negative(offset) || may_vary then room else if wants_least then 0 else -1
 }

@@ -63,6 +63,8 @@ rule sink_uniform_addend for amdgpu {
     access @ raw_access(T, rsrc, voffset @ sum(u, d), soffset, const aux)
     // A constant addend is free already: it goes into the instruction's immediate offset.
     if uniform(u) && uniform(soffset) && divergent(d) && !(u is const _)
+    // A sum that has another use is computed in any case.
+    if only_addresses(voffset)
     if voffset is (add[nuw](_, _) | or(_, _)) || never_wraps(u, d)
     if never_wraps(soffset, u)
     if is_unswizzled(rsrc, aux)
@@ -98,6 +100,12 @@ def remainder(x, k) =
     else if x is sum(a, b) && leads(a, k - 1) then (if moves(a) then b else add(remainder(a, k - 1), b))
     else poison
 
+/// Whether the operations that `remainder` builds again take the place of the old ones, which nothing else uses.
+def is_saved(x, k) =
+    if x is (sum(a, _) | scaled(a)) && !moves(a) && leads(a, k - 1) then
+        (one_use(a) || a is sum(b, _) && uniform(b)) && is_saved(a, k - 1)
+    else true
+
 def factor(x) =
     if x is shl(_, const c) then 1 << min(unsigned(c), 32) else if x is mul(_, const c) then unsigned(c) else 1
 
@@ -128,6 +136,7 @@ def is_promised_small(x, soffset) =
 rule sink_nested_addend for amdgpu trusted "its defs look deeper into an offset than the prover follows" {
     access @ raw_access(T, rsrc, voffset, soffset, const aux)
     if divergent(voffset) && uniform(soffset) && leads(voffset, reach)
+    if only_addresses(voffset) && is_saved(voffset, reach)
     if is_unswizzled(rsrc, aux)
     let u = addend(voffset, reach)
     if keeps_alignment(access, T, u)
@@ -142,6 +151,7 @@ rule sink_nested_addend for amdgpu trusted "its defs look deeper into an offset 
 rule sink_masked_addend for amdgpu trusted "its defs look deeper into an offset than the prover follows" {
     access @ raw_access(T, rsrc, voffset @ masked(offset, idle), soffset, const aux)
     if divergent(offset) && uniform(soffset) && leads(offset, reach)
+    if only_addresses(voffset) && is_saved(offset, reach)
     if is_promised_small(offset, soffset) && is_unswizzled(rsrc, aux)
     let u = addend(offset, reach)
     if keeps_alignment(access, T, u)

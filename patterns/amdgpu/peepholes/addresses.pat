@@ -1,6 +1,7 @@
 // Brings a global address to the form that an access takes for free: a scalar base and an unsigned 32-bit offset.
 // Accesses have that form from generation 9 on. Before it, a narrow offset only costs a move.
 
+use std.amdgpu.registers
 use std.prelude
 
 pattern index() = _: int(64) | _: int(32)
@@ -31,12 +32,17 @@ def lowest(T, i) = min_signed(i) * size_of(T)
 def highest(T, i) = max_signed(i) * size_of(T)
 def offset_word(T, i) = if size_of(T) == 1 then resize(i, i32) else mul(resize(i, i32), size_of(T))
 
+/// LLVM makes such an addend the access's immediate offset, but not from under a narrowed sum.
+pattern plus_constant() = add(_, const _) | or[disjoint](_, const _)
+def has_constant_addend(i) = i is (plus_constant() | {zext, sext}(plus_constant()))
+
 /// An offset that is proven to fit 32 bits is computed in 32 bits. It saves 2, and a register. Generation 9 on.
 rule narrow_offset for amdgpu {
     whole @ step(T, p @ global_pointer(), i)
     if !(i is const _) && size_of(T) > 1 && generation() >= 9
     // LLVM narrows a word by itself, if the scale is a shift.
     if !(is_power_of_two(size_of(T)) && (width(i) == 32 || i is {zext, sext}(_: int(32) | _: int(16) | _: int(8))))
+    if !has_constant_addend(i)
     if lowest(T, i) >= 0 && highest(T, i) < 1 << 32 && uniform(p) && divergent(i)
     => getelementptr[i8, inbounds from whole](p, zext(offset_word(T, i)): i64)
 }
@@ -44,7 +50,7 @@ rule narrow_offset for amdgpu {
 /// The same for an offset in bytes. Its last operation is narrowed too, or LLVM would widen it again. It saves 2.
 rule narrow_byte_offset for amdgpu {
     whole @ getelementptr[i8](p @ global_pointer(), offset @ {op: add, mul}(a: int(64), b))
-    if one_use(offset) && generation() >= 9
+    if one_use(offset) && !has_constant_addend(offset) && generation() >= 9
     if max_unsigned(offset) < 1 << 32 && uniform(p) && divergent(offset)
     => whole with { offset: zext(op(trunc(a): i32, trunc(b): i32)): i64 }
 }
@@ -77,4 +83,68 @@ rule merge_small_steps for amdgpu {
     if least_immediate <= least && highest(A, i) + highest(B, j) < 1 << 31
     if uniform(p) && divergent(i) && divergent(j)
     => from_below(p, add(offset_word(A, i), offset_word(B, j)), least)
+}
+
+// The rest needs the promise `buffers-under-4gib`, which docs/amdgpu.md explains.
+
+/// How many steps may lie between a uniform pointer and an access, and how many operations are narrowed in an index.
+param steps_to_narrow = 6
+
+/// The low 32 bits of an index, computed in 32 bits.
+def low_word(i, k) =
+    if width(i) <= 32 then (if width(i) == 32 then i else sext(i): i32)
+    else if i is sext(a: int(32)) then a
+    else if i is zext(a: int(32)) then a
+    else if k == 0 || uniform(i) then trunc(i): i32
+    else if i is {op: add, sub, mul, and, or, xor}(a, b) then op(low_word(a, k - 1), low_word(b, k - 1))
+    else if i is ashr(shl(a, 32), 32) then low_word(a, k - 1)
+    else if i is shl(a, const c) && unsigned(c) < 32 then shl(low_word(a, k - 1), unsigned(c))
+    else trunc(i): i32
+
+/// `p`, less the constant steps at its end, and then the bytes of those steps.
+def stem(p, k) = if k > 0 && p is step(_, q, const _) then stem(q, k - 1) else p
+def tail(p, k) = if k > 0 && p is step(T, q, const c) then tail(q, k - 1) + signed(c) * size_of(T) else 0
+
+/// Whether at most `k` steps lead to `p` from a uniform pointer. None may have a constant that could be an immediate,
+/// and no pointer on the way another use, which would keep it in 64 bits.
+def is_plain_path(p, k) =
+    k > 0
+    && p is step(_, q, i)
+    && !(i is const _)
+    && !has_constant_addend(i)
+    && (uniform(q) || one_use(q) && is_plain_path(q, k - 1))
+
+/// About how many vector instructions an index needs only because it has 64 bits, and the same for a whole path.
+def wide_cost(i, k) =
+    if k == 0 || uniform(i) || !one_use(i) then 0
+    else if width(i) <= 32 || i is sext(_) then 1
+    else if i is mul(a, b) then 3 + wide_cost(a, k - 1) + wide_cost(b, k - 1)
+    else if i is {add, sub, shl, ashr}(a, b) then 1 + wide_cost(a, k - 1) + wide_cost(b, k - 1)
+    else 0
+def wide_cost_of_path(p) =
+    if divergent(p) && p is step(_, q, i) then wide_cost(i, steps_to_narrow) + wide_cost_of_path(q) else 0
+
+/// The low 32 bits of the offset of `p` in its object.
+def offset_in_buffer(p) =
+    if divergent(p) && p is step(T, q, i) then add(offset_in_buffer(q), mul(low_word(i, steps_to_narrow), size_of(T)))
+    else if p is address(_, offset) then trunc(offset): i32
+    else poison
+
+def has_word_offset(p) = p is step(T, q, i) && uniform(q) && lowest(T, i) >= 0 && highest(T, i) < 1 << 32
+
+/// An access through a kernel's argument takes that argument as its scalar base, and all the rest as an offset of
+/// 32 bits. It saves 1 to 5. Generation 9 on, but for gfx1250, whose offsets are signed.
+rule offset_from_buffer for amdgpu trusted "it rests on a promise about a kernel's arguments" {
+    access @ access_at(at @ global_pointer())
+    if assumed("buffers-under-4gib") && generation() >= 9 && !feature("gfx1250-insts") && divergent(at)
+    let buffer = underlying_object(at)
+    if buffer is argument() && in_kernel() && !needs_stack() && has_room_for(8)
+    // The last constant steps stay the immediate offset, so the pointer before them must be in the buffer too.
+    let p = stem(at, steps_to_narrow)
+    if (p == at || stays_inbounds(p)) && only_addresses(at)
+    if is_plain_path(p, steps_to_narrow) && !has_word_offset(p)
+    // In a loop, LLVM makes an induction variable of each such offset, which costs 2.
+    if wide_cost_of_path(p) > 2
+    let start = getelementptr[i8](buffer, zext(offset_in_buffer(p)): i64)
+    => access with { at: if p == at then start else getelementptr[i8](start, tail(at, steps_to_narrow): i64) }
 }

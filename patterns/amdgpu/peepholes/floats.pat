@@ -54,12 +54,41 @@ def reciprocals(y, count) =
     if count == 0 then poison: type_of(y)
     else insertelement(reciprocals(y, count - 1), llvm.amdgcn.rcp(extractelement(y, count - 1)), count - 1)
 
+/// LLVM does well by itself with these flags, and for the reciprocal of a root.
+def is_expanded_in_full(quotient) =
+    may_be_inexact(quotient)
+    && lanes(quotient) <= 16
+    && !(quotient is (fdiv[afn](_, _) | fdiv[arcp](_, _) | fdiv(1.0 | -1.0, llvm.sqrt(_))))
+
 /// A square root or a converted word is never so large or so small that its reciprocal is subnormal or overflows, so an
 /// inexact division by it need not set the exponents aside. It saves 6.
 rule divide_by_moderate for amdgpu trusted "the result may differ within the error that `!fpmath` allows" {
     quotient @ fdiv(x: float, y @ (llvm.sqrt(_) | {sitofp, uitofp}(_: (i8 | i16 | i32 | i64))))
-    // LLVM does as well by itself with these flags, and for the reciprocal of a root.
-    if !(quotient is (fdiv[afn](_, _) | fdiv[arcp](_, _) | fdiv(1.0 | -1.0, llvm.sqrt(_))))
-    if lanes(y) <= 16 && may_be_inexact(quotient)
+    if is_expanded_in_full(quotient)
     => fmul(x, if y is _: vector(N, _) then reciprocals(y, N) else llvm.amdgcn.rcp(y))
+}
+
+/// `x / y`, with the exponent of `y` taken from both, so that the reciprocal lies between 1 and 2.
+def scaled_quotient(x, y) =
+    fmul(llvm.ldexp(x, sub(0, llvm.amdgcn.frexp.exp(y): i32)), llvm.amdgcn.rcp(llvm.amdgcn.frexp.mant(y)))
+
+def scaled_quotients(x, y, count) =
+    if count == 0 then poison: type_of(y)
+    else
+        insertelement(
+            scaled_quotients(x, y, count - 1),
+            scaled_quotient(extractelement(x, count - 1), extractelement(y, count - 1)),
+            count - 1,
+        )
+
+def is_constant(x) = (if x is _: vector(_, _) then extractelement(x, 0) else x) is const _
+
+/// An inexact division need set aside only its divisor's exponent. The bits are those of LLVM's expansion, which sets
+/// aside both, unless the quotient is below 2^-125. It saves 2, or 3 with a divisor that is shared. Generation 7 on.
+rule divide_by_mantissa for amdgpu trusted "the result may differ within the error that `!fpmath` allows" {
+    quotient @ fdiv(x: float, y)
+    if !is_constant(x) && !is_constant(y) && is_expanded_in_full(quotient)
+    // The scaled dividend can be subnormal where the quotient is not.
+    if keeps_subnormals(x) && generation() >= 7
+    => if y is _: vector(N, _) then scaled_quotients(x, y, N) else scaled_quotient(x, y)
 }

@@ -82,14 +82,36 @@ def dpp_control(byte, first) =
 def quad_control(byte) =
     source(byte, 0) % 4 + source(byte, 1) % 4 * 4 + source(byte, 2) % 4 * 16 + source(byte, 3) % 4 * 64
 
-/// A permute within each row of 16, such as from `lane ^ 1`, is a DPP move, which often folds into its user.
-/// It saves the LDS round trip and the instructions that make the address, 4 or more. Generation 8 on.
+def as_dpp(x, control) = llvm.amdgcn.update.dpp(poison, x, control, 15, 15, true)
+
+/// A permute within each row of 16, such as from `lane ^ 1`, is a DPP move. That saves the LDS round trip, and is paid
+/// for by the instructions that make the address, so no other permute may share those. Generation 8 on.
 rule bpermute_to_dpp for amdgpu trusted "it evaluates addresses of any shape, which are too many to try" {
     llvm.amdgcn.ds.bpermute(byte, x)
-    if feature("dpp") && follows_lane_number(byte)
+    if feature("dpp") && one_use(byte) && follows_lane_number(byte)
     let control = dpp_control(byte, source(byte, 0))
     if control >= 0
-    => llvm.amdgcn.update.dpp(0, x, control, 15, 15, true)
+    => as_dpp(x, control)
+}
+
+pattern permute(how, x) = llvm.amdgcn.ds.bpermute(how, x) | llvm.amdgcn.ds.swizzle(x, how)
+
+def lane_number() = llvm.amdgcn.mbcnt.hi(-1, llvm.amdgcn.mbcnt.lo(-1, 0))
+/// The address that a swizzle below 2^15 stands for. It holds five bits each for `and`, `or` and `xor`, from the lowest up.
+def swizzled(masks) =
+    shl(xor(or(and(lane_number(), or(and(masks, 31), 32)), and(lshr(masks, 5), 31)), lshr(masks, 10)), 2)
+
+/// Such a move is free where it folds into its one user, as in a reduction. It saves the LDS round trip. Generation 8 on.
+rule permute_into_user for amdgpu trusted "it evaluates addresses of any shape, which are too many to try" {
+    user @ {add, and, or, xor, fadd, fmul}(moved @ (p @ permute(how, x) | bitcast(p @ permute(how, x)): float), other)
+    if feature("dpp") && lanes(moved) == 1 && one_use(moved) && one_use(p) && divergent(other)
+    let is_swizzle = p is llvm.amdgcn.ds.swizzle(_, _)
+    if !is_swizzle || max_unsigned(how) < 1 << 15
+    let byte = if is_swizzle then swizzled(how) else how
+    if follows_lane_number(byte)
+    let control = dpp_control(byte, source(byte, 0))
+    if control >= 0
+    => user with { moved: bitcast(as_dpp(x, control)): type_of(moved) }
 }
 
 /// Whether each of the first `count` lanes reads lane `(lane & keep) ^ flip`.
@@ -106,6 +128,5 @@ rule bpermute_to_swizzle for amdgpu trusted "it evaluates addresses of any shape
     let flip = source(byte, 0)
     let keep = and(xor(bits(source(byte, 31)), flip), 31)
     if flip < 32 && acts_as_masks(byte, or(keep, 32), flip, wave_size())
-    // The control holds masks of five bits for `and`, `or` and `xor`, from the lowest up.
     => llvm.amdgcn.ds.swizzle(x, or(keep, or(shl(and(not(keep), flip), 5), shl(and(keep, flip), 10))))
 }

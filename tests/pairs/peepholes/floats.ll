@@ -106,7 +106,12 @@ define <2 x float> @divide_by_roots(<2 x float> %x, <2 x float> %z) {
   ret <2 x float> %r
 }
 
-define float @keep_any_divisor(float %x, float %y) {
+define float @divide_by_anything(float %x, float %y) {
+  %r = fdiv float %x, %y, !fpmath !0
+  ret float %r
+}
+
+define float @keep_flushing(float %x, float %y) "denormal-fp-math-f32"="preserve-sign,preserve-sign" {
   %r = fdiv float %x, %y, !fpmath !0
   ret float %r
 }

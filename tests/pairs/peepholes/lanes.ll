@@ -283,3 +283,32 @@ then:
 
 !0 = !{i32 64, i32 1, i32 1}
 !1 = !{i32 48, i32 1, i32 1}
+
+define float @two_reductions(float %x, float %y) {
+  %lo = call i32 @llvm.amdgcn.mbcnt.lo(i32 -1, i32 0)
+  %lane = call i32 @llvm.amdgcn.mbcnt.hi(i32 -1, i32 %lo)
+  %from = xor i32 %lane, 2
+  %byte = shl i32 %from, 2
+  %x.bits = bitcast float %x to i32
+  %x.moved = call i32 @llvm.amdgcn.ds.bpermute(i32 %byte, i32 %x.bits)
+  %x.theirs = bitcast i32 %x.moved to float
+  %x.sum = fadd float %x, %x.theirs
+  %y.bits = bitcast float %y to i32
+  %y.moved = call i32 @llvm.amdgcn.ds.bpermute(i32 %byte, i32 %y.bits)
+  %y.theirs = bitcast i32 %y.moved to float
+  %y.sum = fadd float %y, %y.theirs
+  %r = fmul float %x.sum, %y.sum
+  ret float %r
+}
+
+define i32 @swizzle_into_its_user(i32 %x) {
+  %theirs = call i32 @llvm.amdgcn.ds.swizzle(i32 %x, i32 60)
+  %r = xor i32 %x, %theirs
+  ret i32 %r
+}
+
+define i32 @keep_swizzle_of_another_mode(i32 %x) {
+  %theirs = call i32 @llvm.amdgcn.ds.swizzle(i32 %x, i32 32828)
+  %r = xor i32 %x, %theirs
+  ret i32 %r
+}

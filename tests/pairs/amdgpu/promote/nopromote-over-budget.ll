@@ -1,4 +1,4 @@
-; patc: --cpu gfx942 -p std.amdgpu.promote
+; patc: --cpu gfx942 -p std.amdgpu.promote --set registers_to_spare=-64
 ; One array is too large. Two more use up the function's budget, so the last stays in memory.
 target triple = "amdgcn-amd-amdhsa"
 
