@@ -8,7 +8,7 @@ rule multiply_by_zero for spirv {
 }
 
 /// Likewise a quotient of zero.
-rule divide_zero for spirv {
+rule divide_float_zero for spirv {
     root @ fdiv(0.0, x)
     if !(root is fdiv[nnan, nsz](_, _))
     => fneg(fdiv(-0.0, x))

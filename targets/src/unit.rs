@@ -8,18 +8,14 @@ use crate::llvm::parse::{Retarget, bytes_of, parse, reported_errors};
 use crate::llvm::worker::stage;
 use crate::machine::{self, AMDGPU_TRIPLE};
 use crate::rewrite::{self, Job, Report};
-use crate::spirv::{
-    self,
-    binary::{Binary, Omitted},
-};
+use crate::spirv::{self, binary::Binary};
 use anyhow::{anyhow, bail};
 use inkwell::OptimizationLevel;
 use inkwell::context::Context;
 use inkwell::module::Module;
 use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::{FileType, TargetMachine};
-use patc_dsl::builtins::Builtin;
-use patc_dsl::rules::Target;
+use patc_dsl::rules::{Phase, Rule, Target};
 use patc_engine::analysis::Analysed;
 use patc_engine::rewrite::{Event, Options};
 
@@ -67,10 +63,15 @@ pub struct Unit<'c> {
     chosen: Chosen,
 }
 
-/// Whether the rules include those that legalise SPIR-V, which need the back end's steps around them.
-fn builds_access_chains(job: &Job) -> bool {
-    let program = &job.rules.program;
-    program.rules.iter().any(|rule| rule.target == Some(Target::Spirv) && program.calls(rule, Builtin::AccessChain))
+/// Whether any rule belongs to the SPIR-V back end.
+fn asks_for_back_end(job: &Job) -> bool {
+    job.rules.program.rules.iter().any(|rule| rule.phase == Some(Phase::Legalised))
+}
+
+/// The options for more rewriting, unless a fault or the limit has ended it.
+fn options_after(report: &Report, job: &Job) -> Option<Options> {
+    let limit = job.options.limit.map(|limit| limit - report.fires.iter().sum::<u64>());
+    (report.faults.is_empty() && limit != Some(0)).then(|| Options { limit, ..job.options.clone() })
 }
 
 impl<'c> Unit<'c> {
@@ -129,37 +130,60 @@ impl<'c> Unit<'c> {
     }
 
     pub fn rewrite(&mut self, job: &Job) -> anyhow::Result<Report> {
-        if !self.is_shader() || !builds_access_chains(job) {
+        if !self.is_shader() || !self.request.emit.is_code() && !asks_for_back_end(job) {
             return self.apply_rules(job);
         }
         let mut shader = self.prepare()?;
-        self.remedy =
-            job.options.limit.map_or("", |_| "\nhelp: `--limit` may have stopped the rules that a shader needs");
-        let report = spirv::with_narrow_offsets(edit::Module::new(&self.module), || self.legalise(job, &mut shader));
+        if asks_for_back_end(job) {
+            self.remedy =
+                job.options.limit.map_or("", |_| "\nhelp: `--limit` may have stopped the rules that a shader needs");
+        }
+        let module = edit::Module::new(&self.module);
+        let mut report = spirv::with_narrow_offsets(module, || self.make_chains(job, &mut shader))?;
+        if let Some(options) = options_after(&report, job) {
+            self.legalise()?;
+            self.apply_last_rules(&Job { options: &options, ..*job }, &mut report)?;
+        }
         // With a limit, IR is wanted as the rules left it, legal or not.
         self.shader = (job.options.limit.is_none() || self.request.emit.is_code()).then_some(shader);
-        report
+        Ok(report)
     }
 
     /// Alternates the rules with the SPIR-V back end's steps, until neither has more to do.
-    fn legalise(&mut self, job: &Job, shader: &mut spirv::Shader) -> anyhow::Result<Report> {
+    fn make_chains(&mut self, job: &Job, shader: &mut spirv::Shader) -> anyhow::Result<Report> {
         let mut report = self.apply_rules(job)?;
-        let fired = |report: &Report| report.fires.iter().sum::<u64>();
         for _ in 0..spirv::MOST_ROUNDS {
             self.verify_changes()?;
-            if !report.faults.is_empty()
-                || job.options.limit == Some(fired(&report))
-                || !spirv::advance(edit::Module::new(&self.module), shader)?
-            {
+            let Some(options) = options_after(&report, job) else { break };
+            if !spirv::advance(edit::Module::new(&self.module), shader)? {
                 break;
             }
-            let options =
-                Options { limit: job.options.limit.map(|limit| limit - fired(&report)), ..job.options.clone() };
             // Each round looks for the nearest misses afresh.
             report.events.retain(|(_, event)| matches!(event, Event::Fired { .. }));
             report.absorb(self.apply_rules(&Job { options: &options, ..*job })?);
         }
         Ok(report)
+    }
+
+    /// Only those of the phase `legalised`, since the others could undo it.
+    fn apply_last_rules(&mut self, job: &Job, report: &mut Report) -> anyhow::Result<()> {
+        let is_skipped = |(at, rule): (usize, &Rule)| {
+            rule.phase != Some(Phase::Legalised) || job.options.disabled.get(at) == Some(&true)
+        };
+        let disabled = Vec::from_iter(job.rules.program.rules.iter().enumerate().map(is_skipped));
+        let explain = job.options.explain.filter(|&rule| !disabled[rule]);
+        if explain.is_some() {
+            report.events.clear();
+        }
+        let options = Options { disabled, explain, legalised: true, ..job.options.clone() };
+        report.absorb(self.apply_rules(&Job { options: &options, ..*job })?);
+        Ok(())
+    }
+
+    fn legalise(&mut self) -> anyhow::Result<()> {
+        self.verify_changes()?;
+        stage("legalising the shader");
+        spirv::legalise(edit::Module::new(&self.module), &|pipeline| self.run_pipeline(pipeline))
     }
 
     fn prepare(&mut self) -> anyhow::Result<spirv::Shader> {
@@ -275,12 +299,13 @@ impl<'c> Unit<'c> {
         if self.is_shader() && self.request.emit.is_code() && self.shader.is_none() {
             self.shader = Some(self.prepare()?);
         }
-        let mut omitted = Omitted::default();
         if let Some(shader) = self.shader.take() {
+            // LLVM's passes, or the last rules, may have made illegal types again.
+            self.legalise()?;
             stage("finishing the shader");
             let finished =
                 spirv::finish(edit::Module::new(&self.module), shader, &|pipeline| self.run_pipeline(pipeline));
-            omitted = finished.map_err(|error| anyhow!("{error:#}{}", self.remedy))?;
+            finished.map_err(|error| anyhow!("{error:#}{}", self.remedy))?;
         }
         stage("writing the output");
         let file_type = match self.request.emit {
@@ -294,6 +319,7 @@ impl<'c> Unit<'c> {
         if !self.is_shader() {
             return self.generate(file_type);
         }
+        let omitted = spirv::disguise(edit::Module::new(&self.module), &|pipeline| self.run_pipeline(pipeline))?;
         let binary = Binary::new(&self.generate(FileType::Object)?, &omitted)?;
         Ok(if file_type == FileType::Object { binary.bytes() } else { binary.text().into_bytes() })
     }

@@ -7,6 +7,7 @@
 //! | `HAS: TEXT`, `LACKS: TEXT` | that a line of its assembly has this, or that none has |
 //! | `STAGE: NAME` | clang's stage, if not `compute`. A `pixel` shader that runs has a function `vertex` before it |
 //! | `CLANG: FLAGS`, `PATC: FLAGS` | flags in place of the usual levels of optimisation; more flags for patc |
+//! | `AGAIN: WHY` | that the IR which patc writes must do the same |
 //! | `UNKNOWN TO: TOOLS` | that Debian 12's `spirv-val` is too old for it |
 
 use crate::tools::{LEVELS, PATC, clang, pipe};
@@ -94,7 +95,12 @@ impl File {
     }
 
     fn check(&self) -> anyhow::Result<()> {
-        for (flags, modules) in self.forms().context(self.name.clone())? {
+        let mut forms = self.forms().context(self.name.clone())?;
+        if !self.said("AGAIN").is_empty() {
+            let legalised = forms[0].1.iter().map(|ir| self.patc(ir, "--emit llvm")).collect::<anyhow::Result<_>>()?;
+            forms.push(("again", legalised));
+        }
+        for (flags, modules) in forms {
             let name = format!("{} {}", self.name, flags.split(" -").next().unwrap_or_default());
             self.check_form(&name, &modules).context(name)?;
         }

@@ -29,7 +29,6 @@
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/TargetParser/TargetParser.h"
 #include "llvm/Transforms/Utils/Local.h"
-#include "llvm/Transforms/Utils/LowerAtomic.h"
 
 using namespace llvm;
 
@@ -460,12 +459,5 @@ Constant *patc_constant_at(const Module *module, Constant *whole, Type *type, ui
 
 unsigned patc_trailing_zeros(const Module *module, const Value *integer) {
   return computeKnownBits(integer, module->getDataLayout()).countMinTrailingZeros();
-}
-
-void patc_lower_atomic(Instruction *atomic) {
-  if (auto *update = dyn_cast<AtomicRMWInst>(atomic))
-    lowerAtomicRMWInst(update);
-  else
-    lowerAtomicCmpXchgInst(cast<AtomicCmpXchgInst>(atomic));
 }
 }

@@ -109,6 +109,4 @@ unsafe extern "C" {
     /// What a load from memory that holds `whole` would give. Null if that is no plain constant.
     pub fn patc_constant_at(module: LLVMModuleRef, whole: LLVMValueRef, ty: LLVMTypeRef, offset: u64) -> LLVMValueRef;
     pub fn patc_trailing_zeros(module: LLVMModuleRef, integer: LLVMValueRef) -> u32;
-    /// Replaces an `atomicrmw` or a `cmpxchg` with a plain load and store.
-    pub fn patc_lower_atomic(atomic: LLVMValueRef);
 }

@@ -1,17 +1,11 @@
-//! Atomic accesses that Vulkan forbids, or that LLVM's code generator would make plain.
+//! Atomic accesses that LLVM's code generator gets wrong. A rule cannot build an atomic.
 
-use super::pointers::{accesses, is_update, objects};
-use super::space;
-use crate::llvm::edit::{Comparison, Module, Opcode, Update, Value};
+use super::pointers::{accesses, is_update};
+use crate::llvm::edit::{Comparison, Module, Opcode, Update};
 
-/// No other invocation sees a Function or Private variable, so its atomic and volatile accesses are plain ones.
-pub fn lower_private(module: Module) {
-    let is_private = |object: &Value| {
-        object.is(Opcode::LLVMAlloca) || object.is_global() && object.ty().space() == Some(space::PRIVATE)
-    };
-    for (access, ..) in accesses(module).filter(|&(_, pointer, _)| objects(pointer).iter().all(is_private)) {
-        if is_update(access) { access.lower_atomic() } else { access.make_plain() }
-    }
+/// Nothing here removes or merges an atomic update, so `volatile` adds nothing to one.
+pub fn drop_volatility(module: Module) {
+    module.instructions().into_iter().filter(|&it| is_update(it)).for_each(|update| update.set_volatile(false));
 }
 
 /// LLVM's code generator drops the atomicity of a load or a store, and keeps that of an `atomicrmw`.

@@ -3,14 +3,11 @@
 use super::Passes;
 use crate::llvm::edit::{Module, Value};
 
-/// Intrinsics that only inform the optimiser.
-const HINTS: [&str; 8] = [
-    "llvm.assume",
-    "llvm.donothing",
+/// Intrinsics that tell an optimiser about pointers.
+const MARKERS: [&str; 5] = [
     "llvm.experimental.noalias.scope.decl",
     "llvm.invariant.",
     "llvm.lifetime.",
-    "llvm.sideeffect",
     "llvm.stackrestore",
     "llvm.stacksave",
 ];
@@ -46,8 +43,12 @@ pub fn inline_all(module: Module, passes: Passes) -> anyhow::Result<()> {
     passes("always-inline,globaldce,function(lower-expect,lower-constant-intrinsics,unreachableblockelim)")
 }
 
-pub fn erase_hints(module: Module) {
-    module.instructions().into_iter().filter(|call| HINTS.iter().any(|hint| call.calls(hint))).for_each(Value::erase);
+/// They would keep variables from being declared anew. So would the operand bundles of an assumption, whose condition is true.
+pub fn erase_markers(module: Module) {
+    let has_bundles = |call: Value| call.operand_count() as usize > call.arguments().len() + 1;
+    let is_marker =
+        |&call: &Value| MARKERS.iter().any(|name| call.calls(name)) || call.calls("llvm.assume") && has_bundles(call);
+    module.instructions().into_iter().filter(is_marker).for_each(Value::erase);
 }
 
 /// LLVM's code generator has the size of a wave only under its other name.

@@ -63,6 +63,11 @@ fn expressible(instruction: Value, is_shader: bool) -> Verdict {
             let callee = instruction.callee().ok_or("a call must name its function; there are no function pointers")?;
             let name = callee.name();
             let is_built_in = ["llvm.", "__hlsl_"].iter().any(|it| name.starts_with(it)) || name.contains("__spirv_");
+            let is_lost = |handle: Value| handle.is_undefined() && matches!(handle.ty().shape(), Shape::Target(..));
+            require(
+                !instruction.arguments().into_iter().any(is_lost),
+                "this resource has no binding; clang 22 loses those of a global array that is passed to a function",
+            )?;
             require(!callee.has_body(), "this call is recursive or cannot be inlined, and a shader has no stack")?;
             require(is_built_in || !is_shader, "this function has no body, and Vulkan cannot link a shader")
         }
@@ -178,6 +183,11 @@ fn operation(module: Module, instruction: Value) -> Verdict {
     require(is_known, "Vulkan has this atomic operation only through an extension, or not at all")?;
     let mut all = instruction.operands().into_iter().chain([instruction]).map(Value::ty);
     require(!all.any(|ty| ty.contains(&is_missing_type)), "SPIR-V lacks this type, and the operation cannot be split")?;
+    let is_cast = |value: Value| [LLVMTrunc, LLVMZExt, LLVMSExt].into_iter().any(|opcode| value.is(opcode));
+    require(
+        !is_cast(instruction) || !is_cast(instruction.operand(0)),
+        "LLVM's code generator mistypes a cast of a cast",
+    )?;
     let merges = instruction.is(LLVMPHI) || instruction.is(LLVMSelect);
     require(!merges || !instruction.ty().is_aggregate(), "a struct or an array cannot be chosen as a whole")
 }

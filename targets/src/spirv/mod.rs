@@ -1,8 +1,8 @@
 //! The back end for Vulkan's logical SPIR-V: the steps around the rules in `patterns/spirv`.
 //!
 //! The rules make each pointer an access chain. What needs new blocks, crosses functions or changes a variable is a
-//! step here. [`prepare`] runs before the rules, [`advance`] after each round of them, and [`finish`] last. From the
-//! last round on nothing may run that simplifies a GEP, since an all-zero one would fold away.
+//! step here. [`prepare`] runs before the rules, [`advance`] after each round of them, [`legalise`] before those of
+//! the phase `legalised`, and [`finish`] last. From the last round on nothing may run that simplifies a GEP, since an all-zero one would fold away.
 
 mod addresses;
 mod aggregates;
@@ -56,7 +56,7 @@ pub struct Shader {
 /// Leaves the rules whole functions, in which each pointer is into one variable or is a `select` among such.
 pub fn prepare(module: Module, passes: Passes) -> anyhow::Result<Shader> {
     calls::inline_all(module, passes)?;
-    calls::erase_hints(module);
+    calls::erase_markers(module);
     lengths::mend_strides(module);
     calls::rename_lane_counts(module);
     calls::use_intrinsics(module);
@@ -73,7 +73,7 @@ pub fn prepare(module: Module, passes: Passes) -> anyhow::Result<Shader> {
     let mut moves = direct3d::Moves::default();
     moves.plan_push_constants(module)?;
     variables::declare_legally(module, &moves);
-    atomics::lower_private(module);
+    atomics::drop_volatility(module);
     copies::make_loops(module);
     choices::separate_variables(module);
     choices::branch_on_handles(module);
@@ -84,9 +84,10 @@ pub fn prepare(module: Module, passes: Passes) -> anyhow::Result<Shader> {
 }
 
 /// Runs `rules` with 32-bit offsets. No variable has 2³¹ bytes, and a 64-bit offset would need a device feature.
+/// A pointer keeps its room of 8 bytes.
 pub fn with_narrow_offsets<T>(module: Module, rules: impl FnOnce() -> T) -> T {
     let layout = module.layout();
-    module.set_layout(&format!("{layout}-p:64:64:64:32"));
+    module.set_layout(&format!("{layout}-p:32:64"));
     let result = rules();
     module.set_layout(&layout);
     result
@@ -104,27 +105,39 @@ pub fn advance(module: Module, shader: &mut Shader) -> anyhow::Result<bool> {
     Ok(shared::fit_to_accesses(module))
 }
 
-/// Puts the module in the exact form that LLVM's code generator needs, or says why that cannot be done.
-pub fn finish(module: Module, shader: Shader, passes: Passes) -> anyhow::Result<binary::Omitted> {
-    anyhow::ensure!(!shader.moves.carry_out(module)?, "no access chains reach the members of clang's structs");
+/// Takes apart the types that SPIR-V lacks.
+pub fn legalise(module: Module, passes: Passes) -> anyhow::Result<()> {
     aggregates::take_apart(module);
     vectors::scalarise_odd(module, passes)?;
     passes("function(lower-switch,adce)")?;
     widths::legalise(module);
+    passes("function(adce)")
+}
+
+/// Puts a legalised module in the form that LLVM's code generator needs, or says why that cannot be done. It still
+/// means what it did.
+pub fn finish(module: Module, shader: Shader, passes: Passes) -> anyhow::Result<()> {
+    anyhow::ensure!(!shader.moves.carry_out(module)?, "no access chains reach the members of clang's structs");
     atomics::use_updates(module);
     flow::keep_wave_operations_in_loops(module);
     pointers::move_to_uses(module);
     passes("function(adce),globaldce")?;
     check::form(module)?;
     vectors::load_by_lanes(module);
-    atomics::disguise_swaps(module);
-    aggregates::take_apart(module);
-    widths::separate_casts(module);
-    lengths::disguise(module);
-    let non_uniform = resources::name_bindings(module, &shader.non_uniform);
+    resources::name_bindings(module);
     flow::structure(module, passes)?;
     aggregates::take_apart(module);
-    passes("function(adce),globaldce,verify")?;
+    resources::restore_non_uniform(module, &shader.non_uniform);
+    passes("function(adce),globaldce,verify")
+}
+
+/// Keeps from the code generator what it would get wrong. Only the mended binary then means what the module did.
+pub fn disguise(module: Module, passes: Passes) -> anyhow::Result<binary::Omitted> {
+    let non_uniform = resources::names_in(module, &resources::take_non_uniform(module));
+    atomics::disguise_swaps(module);
+    aggregates::take_apart(module);
+    lengths::disguise(module);
+    passes("function(adce),verify")?;
     resources::bind_counters(module);
     let (maximal_reconvergence, strictness) = (calls::take_reconvergence(module), floats::strictness(module));
     Ok(binary::Omitted { non_uniform, maximal_reconvergence, strictness })

@@ -102,6 +102,18 @@ pub fn take_non_uniform(module: Module) -> FxHashSet<Slot> {
     bindings(module).filter(|handle| is_stored || reached.contains(handle)).map(Slot::of).collect()
 }
 
+/// Marks the indices of these slots again.
+pub fn restore_non_uniform(module: Module, slots: &FxHashSet<Slot>) {
+    for handle in bindings(module).filter(|&handle| slots.contains(&Slot::of(handle))) {
+        handle.set_operand(INDEX, handle.compute(NON_UNIFORM, &[handle.operand(INDEX)]));
+    }
+}
+
+/// The names of the resources in these slots.
+pub fn names_in(module: Module, slots: &FxHashSet<Slot>) -> FxHashSet<String> {
+    bindings(module).filter(|&handle| slots.contains(&Slot::of(handle))).map(name_of).collect()
+}
+
 /// To find a free binding, LLVM's code generator makes a table as long as the largest set, and one as long as the
 /// largest binding.
 pub fn check_slots(module: Module) -> anyhow::Result<()> {
@@ -150,8 +162,7 @@ pub fn bind_counters(module: Module) {
 }
 
 /// Gives each binding a name of its own, since LLVM's code generator makes one variable of all that share a name.
-/// Returns the names of those in these slots.
-pub fn name_bindings(module: Module, slots: &FxHashSet<Slot>) -> FxHashSet<String> {
+pub fn name_bindings(module: Module) {
     let (mut names, mut taken) = (FxHashMap::default(), Vec::from_iter(module.globals().into_iter().map(Value::name)));
     for binding in bindings(module) {
         let name = names.entry(binding_of(binding)).or_insert_with(|| {
@@ -165,5 +176,4 @@ pub fn name_bindings(module: Module, slots: &FxHashSet<Slot>) -> FxHashSet<Strin
         });
         binding.set_operand(NAME, *name);
     }
-    bindings(module).filter(|&handle| slots.contains(&Slot::of(handle))).map(name_of).collect()
 }

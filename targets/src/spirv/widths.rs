@@ -215,11 +215,3 @@ pub fn legalise(module: Module) {
         }
     }
 }
-
-/// Puts a `freeze` between two casts of an integer. LLVM's code generator would merge them, and mistype the result.
-pub fn separate_casts(module: Module) {
-    let is_cast = |value: Value| [LLVMTrunc, LLVMZExt, LLVMSExt].into_iter().any(|opcode| value.is(opcode));
-    for cast in module.instructions().into_iter().filter(|&cast| is_cast(cast) && is_cast(cast.operand(0))) {
-        cast.set_operand(0, cast.compute("freeze", &[cast.operand(0)]));
-    }
-}

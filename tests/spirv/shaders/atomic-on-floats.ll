@@ -1,4 +1,5 @@
 ; Four invocations add to a Workgroup `float` by `cmpxchg`, and count in a buffer at an index that may reach a `float`.
+; AGAIN: the swap is disguised only for the code generator
 ; RUNS: 0 1 1 0 => 2 2 0x40800000
 ; RUNS: 1 1 1 0 => 1 3 0x40800000
 

@@ -1,4 +1,5 @@
 // A padded buffer keeps its counter, which takes the free binding, when it is declared anew.
+// AGAIN: the counter keeps its binding
 // RUNS: 7 8 9 => 0 8 7 0 1 9 7 0
 #include "types.h"
 

@@ -1,4 +1,5 @@
 // `GetDimensions` of records and of texels, in 1,024 words.
+// AGAIN: the lengths are disguised only for the code generator
 // RUNS: 0 => 256 1024 256
 #include "types.h"
 

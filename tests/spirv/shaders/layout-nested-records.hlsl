@@ -1,4 +1,5 @@
 // An `Inner` has 4 words, a `Wide` 4, and an `Outer` 20: `flag` at 0, `inner` at 1, `points` at 9, `wide` at 16.
+// AGAIN: the members move once
 // RUNS: 1 1..60 => 20 25 28 34 36 31 27
 #include "types.h"
 

@@ -1,4 +1,5 @@
 // LLVM's code generator would follow this index round the loop for ever.
+// AGAIN: the index stays marked
 // RUNS: 3 4 5 => 12 312 612 912
 // HAS: OpCapability StorageBufferArrayNonUniformIndexing
 // HAS: NonUniform

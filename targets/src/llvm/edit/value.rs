@@ -166,15 +166,9 @@ methods!(Value {
     /// Of a load or a store.
     fn is_atomic(self) -> bool = LLVMGetOrdering(self.0) != LLVMAtomicOrderingNotAtomic;
     fn is_volatile(self) -> bool = LLVMGetVolatile(self.0) != 0;
+    fn set_volatile(self, volatile: bool) = LLVMSetVolatile(self.0, volatile.into());
     /// Whether an `atomicrmw` is an exchange, a sum, a difference, a bound, `and`, `or` or `xor`.
     fn is_integer_update(self) -> bool = matches!(shim::patc_update_operation(self.0), 0..=3 | 5..=10);
-    fn make_plain(self) = {
-        LLVMSetVolatile(self.0, 0);
-        LLVMSetOrdering(self.0, LLVMAtomicOrderingNotAtomic);
-        LLVMSetAtomicSingleThread(self.0, 0);
-    };
-    /// Replaces an `atomicrmw` or a `cmpxchg` with a plain load and store.
-    fn lower_atomic(self) = shim::patc_lower_atomic(self.0);
     /// Before an atomic load, store or `cmpxchg`: an `atomicrmw` of `value`, with its scope and no weaker an ordering.
     fn as_update(self, operation: Update, pointer: Value, value: Value) -> Value = {
         let orderings = match self.is(Opcode::LLVMAtomicCmpXchg) {
