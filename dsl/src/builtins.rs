@@ -20,6 +20,7 @@ pub enum Sort {
     Integer,
     /// An IR value that is an integer constant.
     Constant,
+    Float,
     Pointer,
     IntegerOrNumber,
     ConstantOrNumber,
@@ -81,6 +82,7 @@ builtins! {
     Pointer ptr(space: Number) -> Type "The type of pointers into that address space.";
     Vector vector(lanes: Number, E: Type) -> Type "The vector type.";
     Array array(length: Number, E: Type) -> Type "The array type.";
+    WithLane with_lane(x: ValueOrType, E: Type) -> Type "The type of the same shape with `E` in each lane: `E` itself for a scalar.";
 
     KnownZero known_zero(x: Integer) -> Mask "The bits known to be 0.";
     KnownOne known_one(x: Integer) -> Mask "The bits known to be 1.";
@@ -93,9 +95,18 @@ builtins! {
     NonNegative non_negative(x: IntegerOrNumber) -> Condition "Proven not to be negative.";
     NonZero non_zero(x: IntegerOrNumber) -> Condition "Proven not to be 0.";
     IsPowerOfTwo is_power_of_two(x: IntegerOrNumber) -> Condition "Proven to have exactly one bit set.";
+    NotPoison not_poison(x: Value) -> Condition "Proven to have no lane that is poison or `undef`.";
+
+    NeverNan never_nan(x: Float) -> Condition "Proven not to be a NaN.";
+    NeverInfinite never_infinite(x: Float) -> Condition "Proven not to be an infinity. It may be a NaN.";
+    NeverNegativeZero never_negative_zero(x: Float) -> Condition "Proven not to be -0.0.";
+    NeverNegative never_negative(x: Float) -> Condition "Proven to be a NaN or to have no minus sign, so not to be -0.0 either.";
+    MaxMagnitude max_magnitude(x: Float) -> Mask "A proven upper bound on the absolute value, unless it is a NaN. Compare it with `fcmp`.";
+    MinMagnitude min_magnitude(x: Float) -> Mask "A proven lower bound on the same.";
 
     Uniform uniform(x: Value) -> Condition "All active lanes are proven to agree on `x` where the root would use it.";
     Divergent divergent(x: Value) -> Condition "`!uniform(x)`.";
+    Scalar scalar(x: Value) -> Condition "Uniform, and computed once for the wave, as an operand in a scalar register must be. The number of a wave, `workitem.id.x >> 6`, is only uniform.";
     PerLane per_lane(x: Value) -> Condition "Proven to be computed in each lane, and never on the scalar unit: it follows from a work-item's or a lane's number, or from an argument in a vector register.";
     AllLanesActive all_lanes_active() -> Condition "Every lane of the wave is proven to run the root together.";
     OneUse one_use(x: Value) -> Condition "Exactly one operand refers to it. Debug uses do not count. A `freeze` must also be in the root's loop.";
@@ -106,6 +117,7 @@ builtins! {
     DeclaredType declared_type(p: Pointer) -> Type "The type that a global variable, an alloca or an element of a buffer holds.";
     Alignment alignment(x: Value) -> Number "The alignment in bytes of a load, store, atomic, alloca or global variable.";
     VariableBytes variable_bytes() -> Number "The bytes of all the `variable`s that rules have made in this function so far.";
+    LoadPart load_part(l: Value, offset: Number, T: Type) -> Value "A new load, just where the plain load `l` is, of the `T` at `offset` bytes into what that reads.";
 
     LiveRegisters live_registers() -> Number "An estimate of the most vector registers that the function's values need at once, before any `variable`.";
     FreeRegisters free_registers() -> Number "How many vector registers a lane can use at no cost in occupancy; 64 if the CPU is unknown.";
@@ -128,6 +140,8 @@ builtins! {
     ScalarPath scalar_path(base: Pointer, offset: Integer) -> Value "The indices to that scalar, for `access_chain`.";
     OffsetInScalar offset_in_scalar(base: Pointer, offset: Integer) -> Value "How many bytes into that scalar it lies, as an `i32`.";
 
+    BranchKey branch_key(p: Value) -> Integer "What the last `br` or `switch` that every path to the phi `p` passes has tested.";
+    InLoop in_loop() -> Condition "The root is in a loop.";
     LoopOf loop_of(x: Value) -> Loop "The innermost loop around an instruction.";
     Depth depth(l: Loop) -> Number "1 for an outermost loop, 2 for a loop in one, and so on.";
     Size size(l: Loop) -> Number "The instructions in the loop, inner loops included.";
@@ -136,6 +150,8 @@ builtins! {
     HasHint has_hint(l: Loop, prefix: Text) -> Condition "The loop has `llvm.loop` metadata whose name begins with `prefix`.";
 
     Assumed assumed(name: Text) -> Condition "The user promised it, with `--assume name` or the function attribute `\"patc-name\"`.";
+    HasAttribute has_attribute(name: Text) -> Condition "The function has that attribute, LLVM's own or a string, with any value.";
+    WorkGroupSize work_group_size(dimension: Number) -> Number "The work-items along dimension 0, 1 or 2 that `reqd_work_group_size` gives a group.";
     Generation generation() -> Number "The generation of the function's CPU: 9 for gfx942.";
     WaveSize wave_size() -> Number "The lanes in a wave of the function's CPU.";
     Feature feature(name: Text) -> Condition "The function's CPU has that LLVM feature.";

@@ -16,6 +16,8 @@ pub const NUMBER_BITS: usize = 4096;
 pub const INT_BITS: u32 = 128;
 /// Lanes in a vector that a rule can match or build.
 pub const LANES: u32 = 4096;
+/// Incoming values of a phi that a rule can look into.
+pub const EDGES: usize = 1024;
 /// Calls of defs in progress at once.
 pub const DEF_DEPTH: usize = 512;
 /// Steps of matching and evaluation that one rule may take at one instruction.

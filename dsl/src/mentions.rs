@@ -2,7 +2,7 @@
 //! that has errors.
 
 use crate::diagnostic::Span;
-use crate::syntax::{Arm, Callee, Clause, Infix, Item, ItemKind, Name, Outcome, Term, TermKind};
+use crate::syntax::{Arm, Arms, Callee, Clause, Infix, Item, ItemKind, Name, Outcome, Term, TermKind};
 
 #[derive(Clone, Copy)]
 pub enum Role<'a> {
@@ -53,29 +53,55 @@ impl<'a> Collector<'a> {
         self.mentions.extend(names.into_iter().map(|Name { text, span }| Mention { text, span: *span, role, arm }));
     }
 
-    fn field(&mut self, name: &'a Name, role: Role<'a>, value: &'a Term) {
-        self.names([name], role);
+    fn field(&mut self, name: &'a Name, value: &'a Term) {
+        self.names([name], Role::Word);
         self.term(value, false);
     }
 
     fn arm(&mut self, arm: &'a Arm) {
         self.term(&arm.pattern, true);
-        for clause in &arm.clauses {
-            match clause {
-                Clause::If(condition) => self.term(condition, false),
-                Clause::Let(name, value) => self.field(name, Role::Let, value),
-            }
-        }
+        self.clauses(&arm.clauses);
         match &arm.result {
             Outcome::Term(term) => self.term(term, false),
             Outcome::EachUse { variables, subject, arms, .. } => {
-                variables.iter().for_each(|(name, ty)| self.field(name, Role::Word, ty));
+                variables.iter().for_each(|(name, ty)| self.field(name, ty));
                 self.names([subject], Role::Word);
-                for arm in arms {
-                    self.arm = Some(arm.span);
-                    self.arm(arm);
-                }
+                arms.iter().for_each(|arms| self.arms(arms));
             }
+        }
+    }
+
+    fn arms(&mut self, arms: &'a Arms) {
+        match arms {
+            Arms::One(arm) => {
+                self.arm = Some(arm.span);
+                self.arm(arm);
+                self.arm = None;
+            }
+            Arms::Sharing(clauses, arms) => {
+                self.clauses(clauses);
+                arms.iter().for_each(|arms| self.arms(arms));
+            }
+        }
+    }
+
+    fn clauses(&mut self, clauses: &'a [Clause]) {
+        for clause in clauses {
+            if let Clause::Let(names, _) = clause {
+                self.binder(names);
+            }
+            let (Clause::If(value) | Clause::Let(_, value)) = clause;
+            self.term(value, false);
+        }
+    }
+
+    fn binder(&mut self, names: &'a Term) {
+        match &names.kind {
+            TermKind::Name(text) => {
+                self.mentions.push(Mention { text, span: names.span, role: Role::Let, arm: self.arm })
+            }
+            TermKind::Tuple(parts) => parts.iter().for_each(|part| self.term(part, true)),
+            _ => {}
         }
     }
 
@@ -91,7 +117,19 @@ impl<'a> Collector<'a> {
             }
             TermKind::Const(name) => self.names([name], Role::Word),
             TermKind::Group(inner) | TermKind::Not(inner) | TermKind::Negate(inner) => self.term(inner, in_pattern),
-            TermKind::List(terms) => self.terms(terms, in_pattern),
+            TermKind::List(terms) | TermKind::Tuple(terms) => self.terms(terms, in_pattern),
+            TermKind::Let(parts) => {
+                self.binder(&parts[0]);
+                self.terms(&parts[1..], in_pattern);
+            }
+            TermKind::Over(over) => {
+                self.names([&over.item], Role::Word);
+                [&over.from]
+                    .into_iter()
+                    .chain(&over.to)
+                    .chain(&over.arguments)
+                    .for_each(|it| self.term(it, in_pattern));
+            }
             TermKind::If(terms) => self.terms(&**terms, in_pattern),
             TermKind::Infix(infix, pair) => {
                 self.term(&pair[0], in_pattern);
@@ -99,7 +137,7 @@ impl<'a> Collector<'a> {
             }
             TermKind::With(subject, changes) => {
                 self.term(subject, in_pattern);
-                changes.iter().for_each(|(name, value)| self.field(name, Role::Word, value));
+                changes.iter().for_each(|(name, value)| self.field(name, value));
             }
             TermKind::Call(call) => {
                 self.names(&call.callee.label, Role::Word);

@@ -146,7 +146,7 @@ operations! {
     UNDEF "undef" [] [INTERNAL] "-> ?";
     NULL "null" [] [INTERNAL] "-> ?";
     LANES "constant vector" [] [INTERNAL] "?... -> ?";
-    PHI "phi" [FAST] [INTERNAL] "?... -> ?";
+    PHI "phi" [FAST] [INTERNAL] "L0*A0 -> L0*A0";
     BRANCH "br" [] [INTERNAL] "?... -> ?";
     SWITCH "switch" [] [INTERNAL] "?... -> ?";
     OPAQUE "opaque" [] [INTERNAL] "?... -> ?";

@@ -166,6 +166,7 @@ pub enum PatternKind {
     Literal(Literal),
     /// A constant vector, lane by lane.
     List(Vec<Pattern>),
+    Tuple(Vec<Pattern>),
     Both(Box<[Pattern; 2]>),
     Either(Box<[Pattern; 2]>),
     /// A value whose type matches.
@@ -218,6 +219,12 @@ pub enum ExprKind {
     Literal(Literal),
     /// A constant vector.
     List(Vec<Expr>),
+    /// Several results together.
+    Tuple(Vec<Expr>),
+    /// Gives nothing, and so does all around it, up to a condition, which is then false. A `let … in` is an `if` whose
+    /// condition binds the name, and whose `else` is this.
+    Fail,
+    Over(Box<Over>),
     Build(Box<Build>),
     Builtin(Builtin, Vec<Expr>),
     /// A call of the def at this index.
@@ -237,6 +244,38 @@ pub enum ExprKind {
     Assign(Slot, Box<Expr>),
     /// Does the first, then the second.
     Then(Box<[Expr; 2]>),
+}
+
+/// A body that is evaluated for each of some items. `any` is written with `All` and `!`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Over {
+    pub item: Slot,
+    pub items: Items,
+    pub gather: Gather,
+    pub body: Expr,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Items {
+    /// From the first, up to but not including the second.
+    Numbers([Expr; 2]),
+    /// The incoming values of a phi. The body is evaluated on the edge of each.
+    Incoming {
+        /// On an edge, this holds the value that the phi had before.
+        phi: Slot,
+        /// The other slots from outside that the body reads. Each must have one value on the edge and after it.
+        outer: Vec<Slot>,
+    },
+}
+
+/// What is made of the values of the body.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Gather {
+    All,
+    /// The last. The pattern binds the one before, or at first this value.
+    Fold(Pattern, Expr),
+    /// A new phi, with each on its edge.
+    Phi,
 }
 
 /// A new instruction, or the constant that it folds to.
@@ -269,7 +308,9 @@ impl<'a> Part<'a> {
         let mut patterns = |parts: &'a [Pattern]| parts.iter().for_each(|part| Part::Pattern(part).walk(visit));
         match self {
             Part::Pattern(pattern) => match &pattern.kind {
-                PatternKind::List(parts) | PatternKind::Constructor(_, parts) => patterns(parts),
+                PatternKind::List(parts) | PatternKind::Tuple(parts) | PatternKind::Constructor(_, parts) => {
+                    patterns(parts)
+                }
                 PatternKind::Both(pair) | PatternKind::Either(pair) | PatternKind::Address(pair) => patterns(&**pair),
                 PatternKind::Typed(inner) | PatternKind::BasedOn(inner) => patterns(std::slice::from_ref(inner)),
                 PatternKind::Operation(op) => {
@@ -280,10 +321,25 @@ impl<'a> Part<'a> {
             },
             Part::Expr(expr) => {
                 expr.children().for_each(|child| Part::Expr(child).walk(visit));
-                if let ExprKind::Is(_, pattern) = &expr.kind {
-                    Part::Pattern(pattern).walk(visit);
+                match &expr.kind {
+                    ExprKind::Is(_, pattern) => Part::Pattern(pattern).walk(visit),
+                    ExprKind::Over(over) if let Gather::Fold(names, _) = &over.gather => {
+                        Part::Pattern(names).walk(visit)
+                    }
+                    _ => {}
                 }
             }
+        }
+    }
+}
+
+impl Pattern {
+    /// Whether it asks, in some alternative, that its subject be a phi. Only such a rule has a phi as its root.
+    pub fn names_phi(&self) -> bool {
+        match &self.kind {
+            PatternKind::Operation(operation) => operation.ops == [Op::PHI],
+            PatternKind::Both(pair) | PatternKind::Either(pair) => pair.iter().any(Pattern::names_phi),
+            _ => false,
         }
     }
 }
@@ -293,7 +349,9 @@ impl Expr {
     pub fn children(&self) -> impl Iterator<Item = &Expr> {
         let (mut modifiers, mut changes): ([Option<&Expr>; 3], &[(Slot, Expr)]) = ([None; 3], &[]);
         let plain: &[Expr] = match &self.kind {
-            ExprKind::List(parts) | ExprKind::Builtin(_, parts) | ExprKind::Def(_, parts) => parts,
+            ExprKind::List(parts) | ExprKind::Tuple(parts) | ExprKind::Builtin(_, parts) | ExprKind::Def(_, parts) => {
+                parts
+            }
             ExprKind::Not(inner) | ExprKind::Is(inner, _) | ExprKind::Assign(_, inner) => std::slice::from_ref(inner),
             ExprKind::And(pair) | ExprKind::Or(pair) | ExprKind::Operator(_, pair) => &**pair,
             ExprKind::Typed(pair) | ExprKind::Then(pair) => &**pair,
@@ -302,11 +360,20 @@ impl Expr {
                 modifiers = [&build.predicate, &build.held, &build.alignment].map(Option::as_ref);
                 &build.operands
             }
+            ExprKind::Over(over) => {
+                if let Items::Numbers([from, to]) = &over.items {
+                    (modifiers[0], modifiers[1]) = (Some(from), Some(to));
+                }
+                if let Gather::Fold(_, start) = &over.gather {
+                    modifiers[2] = Some(start);
+                }
+                std::slice::from_ref(&over.body)
+            }
             ExprKind::With(list) => {
                 changes = list;
                 &[]
             }
-            ExprKind::Slot(_) | ExprKind::Literal(_) | ExprKind::Erase => &[],
+            ExprKind::Slot(_) | ExprKind::Literal(_) | ExprKind::Erase | ExprKind::Fail => &[],
         };
         modifiers.into_iter().flatten().chain(plain).chain(changes.iter().map(|(_, value)| value))
     }

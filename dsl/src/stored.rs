@@ -7,7 +7,9 @@ use crate::diagnostic::Span;
 use crate::limits;
 use crate::load::Sources;
 use crate::ops::{Op, Traits};
-use crate::rules::{Arm, Build, Clause, Expr, ExprKind, Literal, Outcome, Part, Pattern, PatternKind, Program, Slot};
+use crate::rules::{
+    Arm, Build, Clause, Expr, ExprKind, Gather, Items, Literal, Outcome, Part, Pattern, PatternKind, Program, Slot,
+};
 use crate::scalar::Scalar;
 use dashu_int::ops::BitTest;
 use serde::de::{Deserialize, Deserializer, Error};
@@ -81,7 +83,10 @@ impl Frame<'_> {
             PatternKind::Bind(slot) | PatternKind::Same(slot) => self.slot(slot),
             PatternKind::Literal(literal) => is_literal(literal),
             PatternKind::Constructor(builtin, parts) => takes(*builtin, parts.len()),
-            PatternKind::Operation(operation) => !operation.ops.iter().any(|op| op.is(Traits::INTERNAL)),
+            PatternKind::Operation(operation) => match operation.ops[..] {
+                [Op::PHI] => operation.operands.is_empty(),
+                _ => !operation.ops.iter().any(|op| op.is(Traits::INTERNAL)),
+            },
             _ => true,
         }
     }
@@ -95,6 +100,14 @@ impl Frame<'_> {
                 self.program.defs.get(*def as usize).is_some_and(|def| def.parameters == arguments.len())
             }
             ExprKind::With(changes) => self.is_rule && changes.iter().all(|change| self.slot(&change.0)),
+            ExprKind::Over(over) => {
+                self.slot(&over.item)
+                    && match (&over.items, &over.gather) {
+                        (Items::Numbers(_), Gather::Phi) | (Items::Incoming { .. }, Gather::Fold(..)) => false,
+                        (Items::Numbers(_), _) => true,
+                        (Items::Incoming { phi, outer }, _) => outer.iter().chain([phi]).all(|slot| self.slot(slot)),
+                    }
+            }
             ExprKind::Build(build) => self.build(build),
             _ => true,
         }

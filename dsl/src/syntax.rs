@@ -71,13 +71,22 @@ pub struct Arm {
 #[derive(Clone, Debug)]
 pub enum Clause {
     If(Term),
-    Let(Name, Term),
+    /// A name or a tuple of them, and its value.
+    Let(Term, Term),
 }
 
 #[derive(Clone, Debug)]
 pub enum Outcome {
     Term(Term),
-    EachUse { span: Span, variables: Vec<(Name, Term)>, subject: Name, arms: Vec<Arm> },
+    EachUse { span: Span, variables: Vec<(Name, Term)>, subject: Name, arms: Vec<Arms> },
+}
+
+/// One entry of an `each use`.
+#[derive(Clone, Debug)]
+pub enum Arms {
+    One(Box<Arm>),
+    /// Clauses that each of these arms has before its own.
+    Sharing(Vec<Clause>, Vec<Arms>),
 }
 
 /// A pattern, an expression or a type.
@@ -99,13 +108,29 @@ pub enum TermKind {
     /// `const c`
     Const(Name),
     Group(Box<Term>),
+    Tuple(Vec<Term>),
     List(Vec<Term>),
     Call(Box<Call>),
     Not(Box<Term>),
     Negate(Box<Term>),
     Infix(Infix, Box<[Term; 2]>),
     If(Box<[Term; 3]>),
+    /// `let NAMES = VALUE in BODY`
+    Let(Box<[Term; 3]>),
+    Over(Box<Over>),
     With(Box<Term>, Vec<(Name, Term)>),
+}
+
+/// `all`, `any`, `fold` or `phi`, as in `all(i in 0..n, CONDITION)`.
+#[derive(Clone, Debug)]
+pub struct Over {
+    pub word: Name,
+    pub item: Name,
+    /// A phi, or the first number.
+    pub from: Term,
+    /// The number after the last.
+    pub to: Option<Term>,
+    pub arguments: Vec<Term>,
 }
 
 #[derive(Clone, Debug)]

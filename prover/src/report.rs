@@ -406,6 +406,8 @@ impl<'a, 'b> Report<'a, 'b> {
                 let attribute = self.annotation(value).map_or(String::new(), |it| format!(" {it}"));
                 return Some(format!("call{words}{attribute} {ty} @{}({})", op.name(), list(all)));
             }
+            // What arrives on the edge that was taken.
+            Op::PHI => return Some(format!("select i1 true, {0}, {0}", all[0])),
             Op::ALLOCA => format!("{held}, addrspace({})", types.address_space(graph.ty(value)).unwrap_or(0)),
             Op::GETELEMENTPTR => format!("{held}, {}", list(all)),
             Op::LOAD => format!("{ty}, {}{align}", all[0]),

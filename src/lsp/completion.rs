@@ -9,7 +9,7 @@ use patc_dsl::builtins::Builtin;
 use patc_dsl::ops::Op;
 use patc_dsl::rules::{Phase, Target};
 
-const KEYWORDS: [&str; 18] = [
+const KEYWORDS: [&str; 20] = [
     "rule",
     "def",
     "pattern",
@@ -22,12 +22,14 @@ const KEYWORDS: [&str; 18] = [
     "then",
     "else",
     "let",
+    "in",
     "is",
     "const",
     "with",
     "variable",
     "each use of",
     "poison",
+    "nan",
 ];
 
 /// The candidates that contain what has been typed.

@@ -17,7 +17,7 @@ pub struct Help {
 }
 
 /// The forms that are in no table: each one's name, parameters and meaning.
-pub const FORMS: [(&str, &str, &str); 3] = [
+pub const FORMS: [(&str, &str, &str); 8] = [
     (
         "address",
         "(base, offset)",
@@ -25,6 +25,23 @@ pub const FORMS: [(&str, &str, &str); 3] = [
     ),
     ("based_on", "(object)", "Matches a pointer if every object that it may come from matches."),
     ("erase", "", "Removes the instruction."),
+    ("fail", "", "Gives no result. A condition that needs the result is false, and a clause goes no further."),
+    (
+        "all",
+        "(i in FIRST..END, condition)",
+        "Whether the condition holds of each number, or with `v in p` on each edge of a phi.",
+    ),
+    (
+        "any",
+        "(i in FIRST..END, condition)",
+        "Whether the condition holds of some number, or with `v in p` on some edge of a phi.",
+    ),
+    ("fold", "(i in FIRST..END, total = start, next)", "The last `next`, with `total` as the one before."),
+    (
+        "phi",
+        "(v in p, value)",
+        "A new phi, with `value` built on each edge of `p`. The pattern `phi(..)` matches any phi.",
+    ),
 ];
 
 const TRAITS: [(Traits, &str); 5] = [
@@ -154,7 +171,7 @@ impl Help {
     pub fn reserved(word: &str) -> Option<Help> {
         let doc = match word {
             "_" => "Matches anything.".to_owned(),
-            "true" | "false" | "null" | "poison" => "A constant.".to_owned(),
+            "true" | "false" | "nan" | "null" | "poison" => "A constant.".to_owned(),
             "erase" => return Help::form(word),
             _ if Scalar::from_name(word).is_some() => "A type.".to_owned(),
             _ if Predicate::from_word(word).is_some() || Op::from_name(word).is_some() => {

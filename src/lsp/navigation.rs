@@ -89,7 +89,10 @@ fn in_item(document: &Document, item: &Item, offset: usize) -> Option<Meaning> {
     let all = mentions(item);
     let whole =
         |mention: &Mention| if let Role::Called { callee, .. } = mention.role { callee.span } else { mention.span };
-    let here = all.iter().find(|mention| touches(whole(mention), offset))?;
+    let Some(here) = all.iter().find(|mention| touches(whole(mention), offset)) else {
+        let word = &document.text()[word_at(document.text(), offset)];
+        return Help::form(word).filter(|_| !is_prose(document.text(), offset)).map(Meaning::from);
+    };
     let variable = || {
         let is_same = |other: &&Mention| other.text == here.text && other.arm.is_none_or(|arm| here.arm == Some(arm));
         let first = all.iter().filter(is_same).find(|other| !other.is_called())?;

@@ -7,7 +7,7 @@ use super::{Checked, Checker, fail};
 use crate::builtins::{Builtin, Sort};
 use crate::diagnostic::Span;
 use crate::modifiers::Family;
-use crate::rules::{Build, Expr, ExprKind, Literal, Slot};
+use crate::rules::{Build, Expr, ExprKind, Gather, Items, Literal, Over, Slot};
 use crate::scalar::Scalar;
 use crate::signature::Class;
 use crate::syntax::Operator;
@@ -18,6 +18,7 @@ fn expected<T>(wanted: &str, found: &Kind, span: Span) -> Checked<T> {
         ("a plain number", Kind::Value { .. }) => {
             "IR values take operations, as in `add(x, 1)`; for a bound, ask `max_unsigned(x)`"
         }
+        (_, Kind::Tuple(_)) => "take them apart, as in `let (a, b) = …`",
         ("a condition", Kind::Number(_)) => "compare it, as in `n != 0`",
         (_, Kind::Action) => "an action can only be a rule's result",
         ("an IR value", Kind::Type(_)) => "a value of that type is written as in `0: T`",
@@ -46,6 +47,9 @@ impl Checker<'_> {
                 }
                 Ok(Kind::constant(vector))
             }
+            ExprKind::Tuple(parts) => parts.iter().map(|part| self.part(part)).collect::<Checked<_>>().map(Kind::Tuple),
+            ExprKind::Fail => Ok(Kind::Unknown),
+            ExprKind::Over(over) => self.over(over, span),
             ExprKind::Build(build) => self.build(build, span),
             ExprKind::Builtin(builtin, arguments) => self.builtin(*builtin, arguments),
             ExprKind::Def(def, arguments) => self.call(*def, arguments, span),
@@ -53,6 +57,9 @@ impl Checker<'_> {
                 self.aside(|checker| checker.condition(expr)).map(|()| Kind::Condition)
             }
             ExprKind::Operator(operator, pair) => self.operator(*operator, pair, span),
+            ExprKind::If(parts) if matches!(parts[2].kind, ExprKind::Fail) => {
+                self.condition(&parts[0]).and_then(|()| self.expr(&parts[1]))
+            }
             ExprKind::If(parts) => self.any_way(2, |checker, way| match way {
                 0 => checker.condition(&parts[0]).and_then(|()| checker.expr(&parts[1])),
                 _ => checker.expr(&parts[2]),
@@ -80,6 +87,51 @@ impl Checker<'_> {
                     }
                 }
                 Ok(Kind::Action)
+            }
+        }
+    }
+
+    /// One of several results. They nest only so deep, since each level can double what there is to check.
+    fn part(&mut self, part: &Expr) -> Checked<Kind> {
+        let kind = self.expr(part)?;
+        if matches!(&kind, Kind::Tuple(inner) if inner.iter().any(|it| matches!(it, Kind::Tuple(_)))) {
+            self.escape(&kind);
+            return Ok(Kind::Unknown);
+        }
+        Ok(kind)
+    }
+
+    fn over(&mut self, Over { item, items, gather, body }: &Over, span: Span) -> Checked<Kind> {
+        self.state.frame[usize::from(*item)] = match items {
+            Items::Numbers(bounds) => {
+                bounds.iter().try_for_each(|bound| self.argument(bound, Sort::Number).map(drop))?;
+                Kind::Number(None)
+            }
+            Items::Incoming { phi, .. } => match self.slot(*phi) {
+                Kind::Value { ty, .. } => Kind::value(ty),
+                Kind::Unknown => Kind::Unknown,
+                Kind::Number(_) => {
+                    return fail(span, "expected a phi, found a plain number", "a range is written `0..n`");
+                }
+                other => return expected("a phi", &other, span),
+            },
+        };
+        match gather {
+            Gather::All => self.aside(|checker| checker.condition(body)).map(|()| Kind::Condition),
+            Gather::Fold(names, start) => {
+                // The body may give another kind of thing than the start is, as a value does after a number.
+                let start = self.expr(start)?;
+                self.escape(&start);
+                self.pattern(names, &Kind::Unknown, false)?;
+                let next = self.expr(body)?;
+                self.escape(&next);
+                Ok(Kind::Unknown)
+            }
+            Gather::Phi => {
+                let ty = self.state.types.open(Class::all());
+                self.operand(body, ty, false, "the phi")?;
+                self.state.types.oblige(span, Obligation::Determined(ty));
+                Ok(Kind::value(ty))
             }
         }
     }
@@ -180,6 +232,9 @@ impl Checker<'_> {
                 self.escape(kind);
                 Ok(())
             }
+            (Kind::Tuple(_), _) | (_, Kind::Tuple(_)) => {
+                fail(span, "several results cannot be compared", "take them apart, as in `let (a, b) = …`")
+            }
             (Kind::Type(a), Kind::Type(b)) => self.state.types.unify(*a, *b, span, "the type that stands here"),
             (kind, Kind::Value { ty, .. }) | (Kind::Value { ty, .. }, kind) => {
                 self.coerce(kind, *ty, false, span, ROLE)
@@ -264,6 +319,7 @@ impl Checker<'_> {
             (Sort::Text, _) => (None, "a string"),
             (Sort::Loop, _) => (None, "a loop"),
             (Sort::Predicate, _) => (None, "a predicate"),
+            (Sort::Float, _) => (Some(Class::FLOAT), "an IR value"),
             (Sort::Pointer, _) => (Some(Class::POINTER), "a pointer"),
             (Sort::Value | Sort::ValueOrType, _) => (Some(Class::all()), "an IR value"),
             _ => (Some(Class::INT), "an IR value"),
@@ -289,6 +345,9 @@ impl Checker<'_> {
                 let element = type_at(1);
                 Kind::Type(self.constructed(builtin, number, Some(element)))
             }
+            (Builtin::WithLane, _) => Kind::Type(Ty { lanes: type_at(0).lanes, element: type_at(1).element }),
+            (Builtin::LoadPart, _) => Kind::value(type_at(2)),
+            (_, Sort::Integer) => Kind::value(self.scalar_from_input(Class::INT)),
             (_, Sort::Mask) => Kind::constant(type_at(0)),
             (_, Sort::Type) => Kind::Type(self.state.types.matched()),
             (_, Sort::Number) => Kind::Number(None),

@@ -143,7 +143,7 @@ impl<'a> Checker<'a> {
         for index in 0..ways {
             let ended = way(self, index).and_then(|kind| {
                 let mut settled = self.state.types.clone();
-                kind.ty().into_iter().chain(start.types.all()).for_each(|ty| settled.determine(ty));
+                kind.types().into_iter().chain(start.types.all()).for_each(|ty| settled.determine(ty));
                 settled.settle(start.types.obligations()).map(|()| kind)
             });
             let end = std::mem::replace(&mut self.state, start.clone());
@@ -172,8 +172,6 @@ impl<'a> Checker<'a> {
 
     /// Notes that a value goes where the checker cannot follow, so its type may be given there.
     fn escape(&mut self, kind: &Kind) {
-        if let Some(ty) = kind.ty() {
-            self.state.types.determine(ty);
-        }
+        kind.types().into_iter().for_each(|ty| self.state.types.determine(ty));
     }
 }

@@ -62,6 +62,17 @@ impl Checker<'_> {
                 let lane = Kind::constant(Ty { lanes: self.state.types.count(Count::Scalar), ..vector });
                 lanes.iter().try_for_each(|part| self.pattern(part, &lane, false))
             }
+            PatternKind::Tuple(parts) => match subject {
+                Kind::Unknown => parts.iter().try_for_each(|part| self.pattern(part, subject, false)),
+                Kind::Tuple(kinds) if kinds.len() == parts.len() => {
+                    parts.iter().zip(kinds).try_for_each(|(part, kind)| self.pattern(part, kind, false))
+                }
+                other => {
+                    let found = if let Kind::Tuple(kinds) = other { &kinds.len().to_string() } else { other.noun() };
+                    let message = format!("this takes {} results, but is given {found}", parts.len());
+                    fail(span, message, "a def gives several results as `(a, b)`")
+                }
+            },
             PatternKind::Both(pair) => {
                 let subject = match subject {
                     Kind::Value { ty, .. } if only_constants(pattern) => &Kind::constant(*ty),

@@ -241,12 +241,24 @@ impl Types {
         }
     }
 
+    /// Whether it is an integer or a float that a `bitcast` of a typed value gives, so that its size tells which.
+    fn is_sized(&self, ty: Ty) -> bool {
+        let gives_it = |(_, obligation): &(Span, Obligation)| match *obligation {
+            Obligation::SameSize(from, to) => {
+                self.lanes.root(to.element) == self.lanes.root(ty.element) && self.lanes.get(from.element).determined
+            }
+            _ => false,
+        };
+        [Class::INT, Class::FLOAT].contains(&(self.lanes.get(ty.element).class - Class::POINTER))
+            && self.obligations.iter().any(gives_it)
+    }
+
     /// Judges the obligations from index `first` on.
     pub fn settle(&self, first: usize) -> Checked<()> {
         const FRACTION_END: u64 = 1 << f64::MANTISSA_DIGITS;
         for (span, obligation) in &self.obligations[first..] {
             match *obligation {
-                Obligation::Determined(ty) if !self.lanes.get(ty.element).determined => {
+                Obligation::Determined(ty) if !self.lanes.get(ty.element).determined && !self.is_sized(ty) => {
                     return fail(*span, "nothing says what type this has", "give one, as in `zext(x): i64`");
                 }
                 Obligation::SameSize(a, b) if self.bits(a).zip(self.bits(b)).is_some_and(|(a, b)| a != b) => {

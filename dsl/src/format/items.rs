@@ -3,7 +3,7 @@
 use super::layout::Break;
 use super::terms::Margin;
 use super::writer::Writer;
-use crate::syntax::{Arm, Clause, Definition, Import, Item, ItemKind, Name, Outcome, Rule, Term};
+use crate::syntax::{Arm, Arms, Clause, Definition, Import, Item, ItemKind, Name, Outcome, Rule, Term};
 
 impl Writer<'_> {
     pub fn item(&mut self, item: &Item) {
@@ -72,20 +72,26 @@ impl Writer<'_> {
         }
     }
 
+    fn clause(&mut self, clause: &Clause) {
+        match clause {
+            Clause::If(condition) => {
+                self.word("if");
+                self.term(condition, Margin::Hanging);
+            }
+            Clause::Let(names, value) => self.binding(names, value),
+        }
+    }
+
+    pub fn binding(&mut self, names: &Term, value: &Term) {
+        self.word("let");
+        self.term(names, Margin::Hanging);
+        self.equals(value);
+    }
+
     fn clauses_and_result(&mut self, arm: &Arm, between: Break) {
         for clause in &arm.clauses {
             self.gap(between);
-            match clause {
-                Clause::If(condition) => {
-                    self.word("if");
-                    self.term(condition, Margin::Hanging);
-                }
-                Clause::Let(name, value) => {
-                    self.word("let");
-                    self.token(&name.text);
-                    self.equals(value);
-                }
-            }
+            self.clause(clause);
         }
         self.gap(between);
         self.word("=>");
@@ -95,7 +101,7 @@ impl Writer<'_> {
         }
     }
 
-    fn each_use(&mut self, variables: &[(Name, Term)], subject: &Name, arms: &[Arm]) {
+    fn each_use(&mut self, variables: &[(Name, Term)], subject: &Name, arms: &[Arms]) {
         self.group(|out| {
             if !variables.is_empty() {
                 out.word("variable");
@@ -105,7 +111,28 @@ impl Writer<'_> {
             }
             ["each", "use", "of", &subject.text].into_iter().for_each(|word| out.word(word));
         });
-        self.bracketed(["{", "}"], Break::Line, |out| arms.iter().for_each(|arm| out.use_arm(arm)));
+        self.arms(arms);
+    }
+
+    fn arms(&mut self, entries: &[Arms]) {
+        self.bracketed(["{", "}"], Break::Line, |out| {
+            for entry in entries {
+                match entry {
+                    Arms::One(arm) => out.use_arm(arm),
+                    Arms::Sharing(clauses, arms) => out.sharing(clauses, arms),
+                }
+            }
+        });
+    }
+
+    /// Each clause has a line, and the brace ends the last.
+    fn sharing(&mut self, clauses: &[Clause], arms: &[Arms]) {
+        for clause in clauses {
+            self.paragraph();
+            self.clause(clause);
+        }
+        self.space();
+        self.arms(arms);
     }
 
     /// An arm with at most one clause may take one line.

@@ -2,7 +2,7 @@
 
 use super::layout::Break;
 use super::writer::Writer;
-use crate::syntax::{Call, Infix, Modifier, Name, Term, TermKind};
+use crate::syntax::{Call, Infix, Modifier, Name, Over, Term, TermKind};
 
 /// Where the later lines of a term begin.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,6 +36,11 @@ impl Writer<'_> {
                 out.separated(lanes, Break::Fill, Self::argument);
                 out.last_comma();
             }),
+            TermKind::Tuple(parts) => self.list(["(", ")"], Break::Tight, |out| {
+                out.group(|out| out.separated(parts, Break::Space, Self::argument));
+            }),
+            TermKind::Let(parts) => self.group(|out| out.local(parts, margin)),
+            TermKind::Over(over) => self.over(over),
             TermKind::Call(call) => self.call(call),
             TermKind::Not(inner) => self.prefixed("!", inner),
             TermKind::Negate(inner) => self.prefixed("-", inner),
@@ -122,6 +127,39 @@ impl Writer<'_> {
                 TermKind::If(parts) => out.choice(parts, Margin::Flush),
                 _ => out.below_if_long(|out| out.term(otherwise, Margin::Flush)),
             }
+        });
+    }
+
+    /// The `let`s of a chain break together, and what they are for comes under them.
+    fn local(&mut self, [names, value, body]: &[Term; 3], margin: Margin) {
+        self.binding(names, value);
+        self.space();
+        self.token("in");
+        self.at_margin(margin, |out| {
+            out.gap(Break::Space);
+            match &body.kind {
+                TermKind::Let(parts) => out.local(parts, Margin::Flush),
+                _ => out.term(body, Margin::Flush),
+            }
+        });
+    }
+
+    fn over(&mut self, over: &Over) {
+        self.token(&over.word.text);
+        self.list(["(", ")"], Break::Tight, |out| {
+            out.group(|out| {
+                out.word(&over.item.text);
+                out.word("in");
+                out.argument(&over.from);
+                if let Some(to) = &over.to {
+                    out.token("..");
+                    out.argument(to);
+                }
+                out.comma();
+                out.gap(Break::Space);
+                out.separated(&over.arguments, Break::Space, Self::argument);
+                out.last_comma();
+            });
         });
     }
 

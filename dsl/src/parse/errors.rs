@@ -117,11 +117,11 @@ fn likeliest(wanted: &[Rule]) -> &'static str {
 
 fn describe(rule: Rule) -> Option<&'static str> {
     match rule {
-        Rule::term | Rule::arm | Rule::modifier | Rule::number => Some("a pattern or expression"),
-        Rule::name | Rule::field | Rule::callee | Rule::segment => Some("a name"),
+        Rule::term | Rule::items | Rule::arm | Rule::modifier | Rule::number => Some("a pattern or expression"),
+        Rule::name | Rule::binder | Rule::field | Rule::callee | Rule::segment => Some("a name"),
         Rule::path => Some("a bundled name or a quoted path"),
         Rule::arguments | Rule::parameters => Some("`(`"),
-        Rule::guard | Rule::binding => Some("a clause"),
+        Rule::guard | Rule::binding | Rule::shared => Some("a clause"),
         Rule::EOI => Some("the next item"),
         Rule::from_word | Rule::each_use_of => None,
         rule => punctuation(rule),
@@ -145,6 +145,9 @@ fn advice(before: &str, token: &str, expected: &str) -> String {
         _ if Flags::from_word(token).is_some() => "flags go in brackets, as in `add[nsw](x, y)`",
         _ if Scalar::from_name(last_word).is_some() && !word(token).is_empty() => {
             "a type follows its value, as in `x: i32`"
+        }
+        _ if expected.contains("`in`") && !before.contains("variable") => {
+            "inside an expression, a `let` is `let NAME = VALUE in EXPRESSION`"
         }
         "%" => "names have no `%`",
         ">" if before.ends_with('-') => "the result follows `=>`",

@@ -4,7 +4,7 @@ mod errors;
 mod term;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
-use crate::syntax::{self, Arm, Clause, Definition, File, Import, Item, ItemKind, Name, Outcome, Term};
+use crate::syntax::{self, Arm, Arms, Clause, Definition, File, Import, Item, ItemKind, Name, Outcome, Term, TermKind};
 use grammar::{Grammar, Rule};
 use pest::Parser;
 
@@ -158,14 +158,48 @@ impl Reader {
         let result = loop {
             let part = parts.required()?;
             match part.as_rule() {
-                Rule::guard => clauses.push(Clause::If(reader.term(self.parts(part).required()?)?)),
-                Rule::binding => clauses.push(reader.field(part).map(|(name, value)| Clause::Let(name, value))?),
+                Rule::guard | Rule::binding => clauses.push(reader.clause(part)?),
                 Rule::each_use => break reader.each_use(part)?,
                 _ => break Outcome::Term(reader.term(part)?),
             }
         };
         let (Outcome::Term(Term { span: end, .. }) | Outcome::EachUse { span: end, .. }) = result;
         Ok(Arm { span: pattern.span.to(end), pattern, clauses, result })
+    }
+
+    fn clause(self, pair: Pair) -> Parsed<Clause> {
+        let (is_guard, mut parts) = (pair.as_rule() == Rule::guard, self.parts(pair));
+        Ok(match parts.required()? {
+            condition if is_guard => Clause::If(self.term(condition)?),
+            names => Clause::Let(self.binder(names)?, self.term(parts.required()?)?),
+        })
+    }
+
+    /// What a `let` binds.
+    fn binder(self, pair: Pair) -> Parsed<Term> {
+        let (span, mut parts) = (self.span(&pair), self.parts(pair));
+        let kind = match parts.required()? {
+            name if name.as_rule() == Rule::name => TermKind::Name(name.as_str().to_owned()),
+            first => {
+                let (reader, all) = (self.deeper(span)?, std::iter::once(first).chain(parts));
+                TermKind::Tuple(all.map(|part| reader.binder(part)).collect::<Parsed<Vec<Term>>>()?)
+            }
+        };
+        Ok(Term { span, kind })
+    }
+
+    fn arms(self, pair: Pair) -> Parsed<Arms> {
+        if pair.as_rule() == Rule::arm {
+            return Ok(Arms::One(Box::new(self.arm(pair)?)));
+        }
+        let (reader, mut clauses, mut arms) = (self.deeper(self.span(&pair))?, Vec::new(), Vec::new());
+        for part in self.parts(pair) {
+            match part.as_rule() {
+                Rule::guard | Rule::binding => clauses.push(reader.clause(part)?),
+                _ => arms.push(reader.arms(part)?),
+            }
+        }
+        Ok(Arms::Sharing(clauses, arms))
     }
 
     fn each_use(self, pair: Pair) -> Parsed<Outcome> {
@@ -178,7 +212,7 @@ impl Reader {
                 part => break self.name(part),
             }
         };
-        let arms = parts.map(|arm| self.arm(arm)).collect::<Parsed<Vec<Arm>>>()?;
+        let arms = parts.map(|arms| self.arms(arms)).collect::<Parsed<Vec<Arms>>>()?;
         Ok(Outcome::EachUse { span, variables, subject, arms })
     }
 

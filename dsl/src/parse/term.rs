@@ -2,7 +2,7 @@
 
 use super::{Pair, Parsed, Parts, Reader, Rule, errors, unquote};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::syntax::{Call, Callee, Infix, Modifier, Name, PREFIX_PRECEDENCE, Term, TermKind};
+use crate::syntax::{Call, Callee, Infix, Modifier, Name, Over, PREFIX_PRECEDENCE, Term, TermKind};
 use crate::{Number, limits};
 use dashu_int::ops::BitTest;
 
@@ -82,7 +82,18 @@ impl Reader {
             Rule::text => TermKind::Text(unquote(&pair)),
             Rule::rest => TermKind::Rest,
             Rule::constant => TermKind::Const(self.name(self.parts(pair).required()?)),
-            Rule::group => TermKind::Group(Box::new(self.term(self.parts(pair).required()?)?)),
+            Rule::group => match <[Term; 1]>::try_from(self.terms(pair)?) {
+                Ok([inner]) => TermKind::Group(Box::new(inner)),
+                Err(several) => TermKind::Tuple(several),
+            },
+            Rule::local => {
+                let mut parts = self.parts(pair);
+                let names = self.binder(parts.required()?)?;
+                let (value, body) = (self.term(parts.required()?)?, self.term(parts.required()?)?);
+                span = span.to(body.span);
+                TermKind::Let(Box::new([names, value, body]))
+            }
+            Rule::over => TermKind::Over(Box::new(self.over(pair)?)),
             Rule::list => TermKind::List(self.terms(pair)?),
             Rule::choice => {
                 let mut parts = self.parts(pair);
@@ -98,6 +109,14 @@ impl Reader {
 
     fn terms(self, pair: Pair) -> Parsed<Vec<Term>> {
         self.parts(pair).map(|term| self.term(term)).collect()
+    }
+
+    fn over(self, pair: Pair) -> Parsed<Over> {
+        let mut parts = self.parts(pair);
+        let (word, item) = (self.name(parts.required()?), self.name(parts.required()?));
+        let mut items = self.parts(parts.required()?);
+        let (from, to) = (self.term(items.required()?)?, items.next().map(|to| self.term(to)).transpose()?);
+        Ok(Over { word, item, from, to, arguments: parts.map(|term| self.term(term)).collect::<Parsed<Vec<Term>>>()? })
     }
 
     fn call(self, pair: Pair) -> Parsed<Call> {

@@ -2,7 +2,7 @@
 
 use super::{Printed, Printer, literal};
 use crate::modifiers::Flags;
-use crate::rules::{Build, Expr, ExprKind, Literal};
+use crate::rules::{Build, Expr, ExprKind, Gather, Items, Literal, Over};
 use crate::syntax::{Infix, Operator, PREFIX_PRECEDENCE};
 
 /// The `x` of `0 - x`, unless `-x` would be read as a literal.
@@ -27,6 +27,9 @@ impl Printer<'_> {
             ExprKind::Operator(Operator::Subtract, pair) if let Some(inner) = negated(pair) => self.prefix('-', inner),
             ExprKind::Operator(operator, pair) => self.infix(Infix::Operator(*operator), pair),
             ExprKind::Is(subject, pattern) => Printed::infix(self.expr(subject), Infix::Is, self.pattern(pattern)),
+            ExprKind::Tuple(parts) => Printed::call("", &[], &self.exprs(parts)),
+            ExprKind::Fail => Printed::atom("fail"),
+            ExprKind::Over(over) => self.over(over),
             ExprKind::If(parts) => {
                 let [condition, then, otherwise] = parts.each_ref().map(|part| self.expr(part));
                 let text = format!("if {} then {} else {}", condition.at_least(1), then.at_least(1), otherwise.text);
@@ -47,6 +50,25 @@ impl Printer<'_> {
 
     fn exprs(&mut self, exprs: &[Expr]) -> Vec<String> {
         exprs.iter().map(|expr| self.expr(expr).text).collect()
+    }
+
+    fn over(&mut self, Over { item, items, gather, body }: &Over) -> Printed {
+        let items = match items {
+            Items::Numbers(bounds) => bounds.each_ref().map(|bound| self.expr(bound).at_least(1)).join(".."),
+            Items::Incoming { phi, .. } => self.name(*phi).to_owned(),
+        };
+        let item = if self.read.contains(item) { self.name(*item) } else { "_" };
+        let mut arguments = vec![format!("{item} in {items}")];
+        let word = match gather {
+            Gather::All => "all",
+            Gather::Phi => "phi",
+            Gather::Fold(names, start) => {
+                arguments.push(Printed::infix(self.pattern(names), Infix::Assign, self.expr(start)).text);
+                "fold"
+            }
+        };
+        arguments.push(self.expr(body).text);
+        Printed::call(word, &[], &arguments)
     }
 
     fn prefix(&mut self, symbol: char, inner: &Expr) -> Printed {

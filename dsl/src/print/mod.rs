@@ -11,7 +11,7 @@ use crate::diagnostic::Span;
 use crate::load::Sources;
 use crate::ops::Op;
 use crate::resolve::RootNames;
-use crate::rules::{Arm, Clause, Def, Expr, ExprKind, Literal, Outcome, Part, PatternKind, Program, Rule, Slot};
+use crate::rules::{Arm, Clause, Def, Expr, ExprKind, Items, Literal, Outcome, Part, PatternKind, Program, Rule, Slot};
 use crate::scalar::Scalar;
 use crate::syntax::Infix;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -172,6 +172,7 @@ impl<'a> Printer<'a> {
             }
             Part::Expr(expr) => match &expr.kind {
                 ExprKind::Slot(slot) => self.read.extend([slot]),
+                ExprKind::Over(over) if let Items::Incoming { phi, .. } = over.items => self.read.extend([phi]),
                 ExprKind::With(changes) => self.read.extend(changes.iter().map(|change| change.0)),
                 ExprKind::Build(build) => {
                     self.read.extend(build.label);

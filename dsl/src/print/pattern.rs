@@ -33,6 +33,7 @@ impl Printer<'_> {
             PatternKind::Constant => Printed::atom("const _"),
             PatternKind::Literal(value) => literal(value),
             PatternKind::List(lanes) => Printed::atom(format!("[{}]", self.patterns(lanes).join(", "))),
+            PatternKind::Tuple(parts) => Printed::call("", &[], &self.patterns(parts)),
             PatternKind::Both(pair) => self.both(pair),
             PatternKind::Either(pair) => {
                 let [left, right] = &**pair;

@@ -189,7 +189,10 @@ fn unknown_operation<'n>(name: &Name, known: impl Iterator<Item = &'n str>) -> D
     let help = match text {
         "not" | "neg" => "it comes with `use std.prelude`",
         "gep" => "did you mean `getelementptr`?",
-        "phi" | "call" | "br" | "ret" => "a phi, a terminator or a call of a function matches only a name or `_`",
+        "phi" => "a new phi is `phi(v in p, VALUE)`, on the edges of a phi `p` that the pattern names",
+        "all" | "any" => "it takes a range or a phi, as in `all(i in 0..4, CONDITION)`",
+        "fold" => "it is `fold(i in FIRST..END, total = START, NEXT)`",
+        "call" | "br" | "ret" => "a terminator or a call of a function matches only a name or `_`",
         _ if text.contains(char::is_uppercase) => {
             return error.suggest(text, known, "built-in names are in lower case, as in `is_power_of_two`");
         }

@@ -38,6 +38,9 @@ impl<'a> Resolver<'a, '_> {
             TermKind::Text(text) => ExprKind::Literal(Literal::Text(text.clone())),
             TermKind::Group(inner) => return self.condition(inner),
             TermKind::List(lanes) => ExprKind::List(self.exprs(lanes)),
+            TermKind::Tuple(parts) => ExprKind::Tuple(self.exprs(parts)),
+            TermKind::Let(parts) => self.local(parts, span),
+            TermKind::Over(over) => self.over(over, span).unwrap_or(FAULTY),
             TermKind::Call(call) => self.expr_call(call, span),
             TermKind::Not(inner) => ExprKind::Not(Box::new(self.expr(inner))),
             TermKind::Negate(inner) => {
@@ -72,6 +75,7 @@ impl<'a> Resolver<'a, '_> {
             ("erase", _) => ExprKind::Erase,
             ("_", _) => self.only_in_patterns(span),
             _ if let Some((index, _)) = self.param(word, span) => ExprKind::Def(index, Vec::new()),
+            ("fail", _) if self.names.read(word).is_none() => ExprKind::Fail,
             _ => self.slot(word, span).map_or(FAULTY, ExprKind::Slot),
         }
     }

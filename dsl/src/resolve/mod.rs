@@ -5,6 +5,7 @@
 mod call;
 mod expr;
 mod items;
+mod local;
 mod names;
 mod pattern;
 
@@ -13,7 +14,7 @@ use crate::limits;
 use crate::load::Sources;
 use crate::ops::Traits;
 use crate::rules::{Arm, Clause, Def, EachUse, Expr, Outcome, Phase, Program, Rule, Slot, Target};
-use crate::syntax::{self, Definition, File, ItemKind, Name, Term};
+use crate::syntax::{self, Arms, Definition, File, ItemKind, Name, Term};
 use items::{Items, Namespace};
 use names::{Names, Role};
 use pattern::Position;
@@ -104,7 +105,7 @@ impl<'a, 'd> Resolver<'a, 'd> {
         if rule.trusted.as_ref().is_some_and(|reason| reason.trim().is_empty()) {
             self.error(rule.name.span, "`trusted` needs a reason", "say between the quotes why the rule is right");
         }
-        let arm = self.arm(&rule.arm, false);
+        let arm = self.arm(&rule.arm, None);
         self.reject_unused_predicates();
         let (name, span, trusted) = (rule.name.text.clone(), rule.name.span, rule.trusted.clone());
         let slots = self.names.spans();
@@ -160,20 +161,22 @@ impl<'a, 'd> Resolver<'a, 'd> {
         self.reject_unused_predicates();
     }
 
-    fn arm(&mut self, arm: &'a syntax::Arm, nested: bool) -> Arm {
+    /// An arm of an `each use` has the clauses that it shares with others, which come before its own.
+    fn arm(&mut self, arm: &'a syntax::Arm, shared: Option<&[&'a syntax::Clause]>) -> Arm {
         let scope = self.names.mark();
         let pattern = self.pattern(&arm.pattern, Position::Value);
         self.root = pattern::RootNames::of(&pattern);
-        let clauses = arm.clauses.iter().map(|clause| self.clause(clause)).collect();
+        let clauses = shared.unwrap_or_default().iter().copied().chain(&arm.clauses);
+        let clauses = clauses.map(|clause| self.clause(clause)).collect();
         let result = match &arm.result {
             syntax::Outcome::Term(term) => Outcome::Expr(self.expr(term)),
             syntax::Outcome::EachUse { span, variables, subject, arms } => {
-                if nested {
+                if shared.is_some() {
                     self.error(subject.span, "`each use` does not nest", "give the inner one a rule of its own");
                 }
                 let subject = self.root_name(&subject.text, subject.span, "`each use of`");
                 let variables = variables.iter().map(|(name, ty)| self.binding(name, ty, Role::Variable)).collect();
-                let arms = arms.iter().map(|arm| self.arm(arm, true)).collect();
+                let arms = self.arms(arms, &[]);
                 Outcome::EachUse(EachUse { span: *span, variables, subject, arms })
             }
         };
@@ -181,13 +184,29 @@ impl<'a, 'd> Resolver<'a, 'd> {
         Arm { span: arm.span, pattern, clauses, result }
     }
 
+    fn arms(&mut self, entries: &'a [Arms], shared: &[&'a syntax::Clause]) -> Vec<Arm> {
+        let mut arms = Vec::new();
+        for entry in entries {
+            match entry {
+                Arms::One(arm) => arms.push(self.arm(arm, Some(shared))),
+                Arms::Sharing(more, inner) => {
+                    arms.extend(self.arms(inner, &Vec::from_iter(shared.iter().copied().chain(more))));
+                }
+            }
+        }
+        arms
+    }
+
     fn clause(&mut self, clause: &'a syntax::Clause) -> Clause {
         match clause {
             syntax::Clause::If(term) => Clause::If(self.condition(term)),
-            syntax::Clause::Let(name, term) => {
-                let (slot, value) = self.binding(name, term, Role::Plain);
-                Clause::Let(slot, value)
-            }
+            syntax::Clause::Let(names, value) => match names.name() {
+                Some(name) => {
+                    let value = self.expr(value);
+                    Clause::Let(self.declare_named(name, names.span, Role::Plain), value)
+                }
+                None => Clause::If(self.destructuring(names, value)),
+            },
         }
     }
 
@@ -198,15 +217,19 @@ impl<'a, 'd> Resolver<'a, 'd> {
 
     /// Introduces a name that is not bound by matching.
     fn declare(&mut self, name: &'a Name, role: Role) -> Slot {
+        self.declare_named(&name.text, name.span, role)
+    }
+
+    fn declare_named(&mut self, name: &'a str, span: Span, role: Role) -> Slot {
         if !self.has_room() {
             return 0;
         }
-        self.reject_reserved(&name.text, name.span);
-        if let Some(slot) = self.names.read(&name.text) {
-            let error = Diagnostic::error(name.span, format!("`{}` is already bound", name.text));
+        self.reject_reserved(name, span);
+        if let Some(slot) = self.names.read(name) {
+            let error = Diagnostic::error(span, format!("`{name}` is already bound"));
             self.report(error.related(self.names.span(slot), "here").help("choose another name"));
         }
-        self.names.bind(&name.text, name.span, role)
+        self.names.bind(name, span, role)
     }
 
     fn reject_reserved(&mut self, name: &str, span: Span) {

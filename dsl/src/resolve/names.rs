@@ -11,6 +11,7 @@ use crate::syntax::{Definition, Term};
 pub fn literal(word: &str) -> Option<Literal> {
     match word {
         "true" | "false" => Some(Literal::Bool(word == "true")),
+        "nan" => Some(Literal::Float(word.to_owned())),
         "null" => Some(Literal::Null),
         "poison" => Some(Literal::Poison),
         _ if word.len() < 2 => None,
@@ -23,7 +24,6 @@ pub fn foreign_constant(word: &str) -> Option<&'static str> {
     match word {
         "undef" => Some("rules do not match or make `undef`; use `poison`"),
         "zeroinitializer" => Some("`0`, `0.0` and `null` are vectors of zeros too"),
-        "nan" => Some("test for a NaN with `fcmp[uno](x, x)`"),
         _ => None,
     }
 }

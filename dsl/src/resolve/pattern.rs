@@ -84,6 +84,9 @@ impl<'a> Resolver<'a, '_> {
             }
             TermKind::Group(inner) => return self.pattern(inner, position),
             TermKind::List(lanes) => PatternKind::List(self.patterns(lanes)),
+            TermKind::Tuple(parts) => {
+                PatternKind::Tuple(parts.iter().map(|part| self.pattern(part, Position::Any)).collect())
+            }
             TermKind::Call(call) => self.pattern_call(call, span, position),
             TermKind::Infix(Infix::At, pair) => {
                 both(self.pattern(&pair[0], position), self.pattern(&pair[1], position))
@@ -263,6 +266,7 @@ impl<'a> Resolver<'a, '_> {
                 self.names.forget(scope);
                 PatternKind::BasedOn(Box::new(object))
             }),
+            ("phi", _) => self.phi(call),
             (_, Some(builtin @ (Builtin::Int | Builtin::Pointer | Builtin::Vector | Builtin::Array))) => {
                 self.takes(call, builtin.info().parameters.iter().map(|parameter| parameter.0)).then(|| {
                     let parts = arguments.iter().zip([Position::Any, Position::Type]);
@@ -274,6 +278,18 @@ impl<'a> Resolver<'a, '_> {
                 None
             }
         }
+    }
+
+    /// The order of a phi's operands means nothing, so a pattern does not name them.
+    fn phi(&mut self, call: &Call) -> Option<PatternKind> {
+        if !call.modifiers.is_empty() || !matches!(call.arguments[..], [Term { kind: TermKind::Rest, .. }]) {
+            let help = "name it, as in `p @ phi(..)`, and look at its inputs with `all(v in p, CONDITION)`";
+            self.error(call.callee.span, "a phi is matched as `phi(..)`", help);
+            return None;
+        }
+        let (flags, label, predicate, held, operands) = Default::default();
+        let phi = OperationPattern { ops: vec![Op::PHI], label, flags, predicate, held, operands, rest: true };
+        Some(PatternKind::Operation(Box::new(phi)))
     }
 
     fn operation(&mut self, call: &'a Call, span: Span, ops: Vec<Op>, again: Option<Slot>) -> PatternKind {

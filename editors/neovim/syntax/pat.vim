@@ -2,12 +2,13 @@ if exists("b:current_syntax")
   finish
 endif
 
-syntax keyword patKeyword rule def pattern use for trusted if then else let is const with variable in each of from
-syntax keyword patConstant true false inf null poison erase
+syntax keyword patKeyword rule def pattern param use for phase trusted if then else let is const with variable in each of from
+syntax keyword patConstant true false inf nan null poison erase fail
 syntax match patCall /\<\h[[:alnum:]_.]*\ze\%([([]\|\.\@<={\)/
 syntax match patType /\<\%(i[1-9]\d*\|half\|bfloat\|float\|double\|ptr\|\u\w*\)\>/
 syntax match patNumber /\<\d\%([eE][+-]\d\|\w\|\.\d\)*/
 syntax match patKeyword /=>/
+syntax match patKeyword /\<\%(all\|any\|fold\|phi\)\ze(\w\+\s\+in\>/
 syntax region patString start=/"/ end=/"/ oneline
 syntax match patComment "//.*" contains=@Spell
 

@@ -99,6 +99,9 @@ impl Analysed<'_> {
     }
 
     fn is_decided(&self, left: Value, asked: Predicate, right: Value, spot: Spot) -> Option<bool> {
+        if left == right {
+            return decides(Predicate::EQ, asked);
+        }
         let known = self.known(left, spot);
         let mut with_right = known.relations(self.function).filter(|relation| relation.bound == right);
         with_right.find_map(|relation| decides(relation.predicate, asked))

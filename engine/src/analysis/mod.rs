@@ -31,13 +31,13 @@ pub use objects::Objects;
 pub use transfer::transfer;
 pub use uniformity::Divergence;
 
-use crate::ir::{Block, Function, Printer, Types, Value};
+use crate::ir::{Block, Function, Node, Printer, Types, Value};
 use crate::target::{Annotations, Target, Variation};
 use conditions::Conditions;
 use cranelift_entity::SecondaryMap;
 use dataflow::Cache;
 use patc_dsl::ops::Op;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 use std::cell::OnceCell;
 use uniformity::{Sense, Uniformity};
@@ -69,6 +69,8 @@ struct Cached {
     conditions: OnceCell<Conditions>,
     objects: Cache<Objects>,
     offsets: offsets::Offsets,
+    /// The instruction that each draft goes before, if a rule built it away from its root.
+    places: FxHashMap<Value, Value>,
     /// By [`Sense`].
     uniformity: [Option<Uniformity>; 2],
     loop_facts: Option<SecondaryMap<Loop, loop_facts::LoopFacts>>,
@@ -125,6 +127,23 @@ impl<'a> Analysed<'a> {
         let (target, annotations) = (self.target, self.annotations);
         let problem = bits::KnownBits { function, types, flow, dominators, conditions, target, annotations };
         self.cached.bits.solve(&problem, value).copied()
+    }
+
+    /// A draft that will go before `instruction`, wherever the root is.
+    pub fn draft_before(&mut self, instruction: Value, node: Node, operands: &[Value]) -> Value {
+        let draft = self.function.draft(node, operands);
+        self.cached.places.insert(draft, instruction);
+        draft
+    }
+
+    /// Whether it is a draft that [`Self::draft_before`] made.
+    pub fn has_own_place(&self, value: Value) -> bool {
+        self.function.is_draft(value) && self.cached.places.contains_key(&value)
+    }
+
+    /// The instruction that a draft must be placed before, unless that is the root.
+    pub fn home(&self, draft: Value) -> Option<Value> {
+        self.cached.offsets.home(draft).or_else(|| self.cached.places.get(&draft).copied())
     }
 
     fn underlying_objects(&self) -> objects::UnderlyingObjects<'_> {

@@ -29,11 +29,6 @@ impl Offsets {
 }
 
 impl Analysed<'_> {
-    /// The instruction that an offset draft must be placed before.
-    pub fn home(&self, draft: Value) -> Option<Value> {
-        self.cached.offsets.home(draft)
-    }
-
     /// The one object that `pointer` points into, and its wrapping offset there, of the object's index type.
     pub fn address(&mut self, pointer: Value) -> Option<(Value, Value)> {
         let object = self.underlying_object(pointer)?;

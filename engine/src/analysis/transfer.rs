@@ -70,7 +70,10 @@ pub fn transfer(op: Op, flags: Flags, predicate: Option<Predicate>, width: u32, 
             let umax = a.smin.unsigned_abs().max(a.smax.unsigned_abs()).min((any.umax >> 1) + least_is_poison.zero);
             Fact { zero: mask(a.zero.trailing_ones()), umin: a.umin.min(1), umax, ..any }
         }
-        (Op::CTPOP, [a]) => Fact { umin: a.one.count_ones().into(), umax: (width - a.zero.count_ones()).into(), ..any },
+        (Op::CTPOP, [a]) => {
+            let most = if a.single_bit { 1 } else { width - a.zero.count_ones() };
+            Fact { umin: a.umin.min(1).max(a.one.count_ones().into()), umax: most.into(), ..any }
+        }
         (Op::CTLZ | Op::CTTZ, [a, zero_is_poison]) => {
             let (fewest, most) = match op {
                 Op::CTLZ => (a.umax.leading_zeros() - (128 - width), a.umin.leading_zeros() - (128 - width)),

@@ -3,7 +3,9 @@
 use super::kinds::shift_amount;
 use super::{Attempt, Blueprint, Datum, Plan};
 use crate::analysis::Loop;
-use crate::evaluate::{Domain, Expressions, Finding, ILL_TYPED, Next, OrAbandon, Order, State, Trace, Tried, View};
+use crate::evaluate::{
+    Domain, Expressions, Finding, ILL_TYPED, Incoming, Next, OrAbandon, Order, State, Trace, Tried, View,
+};
 use crate::ir::{Node, Place, Type, Types, Value};
 use crate::semantics::sign_extend;
 use crate::typing::{self, literals};
@@ -81,6 +83,9 @@ impl<'r> Domain<'r, Value> for Attempt<'r, '_, '_> {
         {
             return Ok(None);
         }
+        if node.op == Op::PHI && !self.is_plain_phi(value) {
+            return Ok(None);
+        }
         if typing::converts_pointers(node.op)
             && typing::has_hidden_bits(self.ir.types, [node.ty, function[operands[0]].ty])
         {
@@ -112,7 +117,9 @@ impl<'r> Domain<'r, Value> for Attempt<'r, '_, '_> {
     }
 
     fn effects(&self, value: Value) -> Option<Effects> {
-        Some(self.node(value).effects)
+        // What is built in the place of another access does nothing at the root.
+        let effects = self.node(value).effects;
+        Some(if !effects.is_empty() && self.ir.has_own_place(value) { Effects::empty() } else { effects })
     }
 
     fn is_new(&self, value: Value) -> bool {
@@ -223,6 +230,26 @@ impl<'r> Domain<'r, Value> for Attempt<'r, '_, '_> {
         Ok(*self.scratch.drafts.entry((node, operands.into())).or_insert_with(|| function.draft(node, operands)))
     }
 
+    fn incoming(&mut self, phi: Value, outer: &[Value]) -> Tried<Incoming<Value>> {
+        self.arriving(phi, outer)
+    }
+
+    fn on_edge<T>(&mut self, phi: Value, edge: usize, body: impl FnOnce(&mut Self) -> Tried<T>) -> Tried<T> {
+        let edge = self.edge(phi, edge);
+        let outer = std::mem::replace(&mut self.ir.spot, edge);
+        let result = body(self);
+        self.ir.spot = outer;
+        result
+    }
+
+    fn phi(&mut self, old: Value, values: &[Value], ty: Type) -> Tried<Value> {
+        self.new_phi(old, values, ty)
+    }
+
+    fn load_part(&mut self, load: Value, offset: u32, ty: Type) -> Tried<Value> {
+        self.narrowed_load(load, offset, ty)
+    }
+
     fn copy_of_root(&mut self, operands: &[Value]) -> Tried<Value> {
         let node = self.node(self.root);
         self.has_valid_mask(node.op, operands).or_abandon(ILL_TYPED)?;
@@ -253,6 +280,13 @@ impl<'r> Domain<'r, Value> for Attempt<'r, '_, '_> {
         match finding {
             Finding::Mismatch(pattern, subject) => Some(self.mismatch(pattern, subject)),
             Finding::Comparison(a, b) => Some(format!("this compares {} with {}", self.words(a), self.words(b))),
+            Finding::Clash(op, operands) => {
+                let types: Vec<String> = operands.iter().map(|operand| self.typed_words(operand)).collect();
+                Some(format!("{ILL_TYPED}: `{}` cannot take {}", op.name(), types.join(" and ")))
+            }
+            Finding::Unfit(datum, ty) => {
+                Some(format!("{ILL_TYPED}: {} cannot be `{}`", self.typed_words(datum), self.ir.types.describe(ty)))
+            }
             Finding::Answer(builtin, arguments, answer) => self.finding(builtin, arguments, answer),
         }
     }

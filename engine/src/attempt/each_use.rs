@@ -1,6 +1,7 @@
 //! Plans an `each use`: an arm for every user of the root and of the pointers derived from it, or nothing.
 
 use super::{Attempt, Datum, Plan};
+use crate::analysis::Spot;
 use crate::evaluate::{Expressions, OrAbandon, Tracing, Tried};
 use crate::ir::{Node, Value};
 use patc_dsl::diagnostic::Span;
@@ -50,6 +51,7 @@ impl<'r> Attempt<'r, '_, '_> {
             users.into_iter().map(|user| self.plan_use(each, user, &variables, &pointers, first_of_arms)).collect();
         let state = &mut self.scratch.state;
         (self.root, state.subject, (state.steps, state.accounted)) = (subject, None, outer);
+        self.ir.spot = self.ir.spot.and(Some(Spot::Before(subject)));
         let each_use = Some(Box::new(EveryUse { variables, first_of_arms, derived, users: plans? }));
         Ok(Plan { each_use, ..Plan::leaving(subject) })
     }

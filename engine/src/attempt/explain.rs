@@ -2,7 +2,7 @@
 
 use super::{Attempt, Datum};
 use crate::analysis::Divergence;
-use crate::evaluate::{Stop, Tried};
+use crate::evaluate::{Open, Stop, Tried};
 use crate::ir::Value;
 use patc_dsl::builtins::{Builtin, Sort};
 use patc_dsl::rules::{Pattern, PatternKind, Target};
@@ -36,8 +36,23 @@ impl<'r> Attempt<'r, '_, '_> {
             Datum::Type(ty) => format!("`{}`", self.ir.types.describe(*ty)),
             Datum::Predicate(predicate) => format!("`{}`", predicate.word()),
             Datum::Operation(op) => format!("`{}`", op.name()),
+            Datum::Tuple(parts) => format!("{} results", parts.len()),
             Datum::Loop(_) => "the loop".to_owned(),
             Datum::Unbound | Datum::Open(_) | Datum::Steps(_) => "a new value".to_owned(),
+        }
+    }
+
+    /// Its type; or, if it has none yet, what it is made of.
+    pub(super) fn typed_words(&self, datum: &Datum<'r>) -> String {
+        let shallow = |datum: &Datum<'r>| match datum {
+            Datum::Value(value) => format!("`{}`", self.ir.types.describe(self.node(*value).ty)),
+            other => self.words(other),
+        };
+        match datum.as_open() {
+            Some(Open::Instruction(blueprint, operands, _)) => {
+                format!("`{}` of {}", blueprint.op.name(), Vec::from_iter(operands.iter().map(shallow)).join(" and "))
+            }
+            _ => shallow(datum),
         }
     }
 

@@ -4,7 +4,7 @@ mod linear;
 mod path;
 
 use super::{Attempt, Datum};
-use crate::analysis::Fact;
+use crate::analysis::{Fact, FloatFact, Spot};
 use crate::evaluate::{Domain, Exact, OrAbandon, Stop, Tried, WRONG_KIND};
 use crate::ir::{Block, Value};
 use patc_dsl::Number;
@@ -35,10 +35,24 @@ impl<'r> Attempt<'r, '_, '_> {
             Builtin::NonZero => Datum::Truth(!self.fact(first)?.contains(0)),
             Builtin::IsPowerOfTwo => Datum::Truth(self.fact(first).map(|fact| !fact.contains(0) && fact.single_bit)?),
 
+            Builtin::NotPoison => Datum::Truth(self.ir.is_never_poison(first.value()?)),
+
+            Builtin::NeverNan => Datum::Truth(!self.float_fact(first)?.nan),
+            Builtin::NeverInfinite => Datum::Truth(!self.float_fact(first)?.may_be_infinite()),
+            Builtin::NeverNegativeZero => Datum::Truth(!self.float_fact(first)?.may_be_negative_zero()),
+            Builtin::NeverNegative => Datum::Truth(self.float_fact(first)?.sides[1].is_none()),
+            Builtin::MinMagnitude | Builtin::MaxMagnitude => {
+                let (fact, ty) = (self.float_fact(first)?, self.ty(first.value()?));
+                let (least, greatest) =
+                    fact.parts().next().map(|_| fact.magnitudes()).or_abandon("a float is never a number")?;
+                Datum::Value(self.constant(ty, if builtin == Builtin::MinMagnitude { least } else { greatest }.into()))
+            }
+
             Builtin::Uniform | Builtin::Divergent => {
                 let (value, block) = (first.value()?, self.root_block()?);
                 Datum::Truth(self.ir.is_uniform(value, block) == (builtin == Builtin::Uniform))
             }
+            Builtin::Scalar => Datum::Truth(self.ir.is_scalar(first.value()?, self.root_block()?)),
             Builtin::PerLane => Datum::Truth(self.ir.is_per_lane(first.value()?, self.root_block()?)),
             Builtin::AllLanesActive => Datum::Truth(self.ir.all_lanes_active(self.root_block()?)),
             Builtin::OneUse => Datum::Truth(self.has_one_use(first.value()?)?),
@@ -81,6 +95,12 @@ impl<'r> Attempt<'r, '_, '_> {
             Builtin::ScalarAt => Datum::Type(self.scalar_at(first.value()?, second.value()?)?.0),
             Builtin::OffsetInScalar => Datum::Value(self.scalar_at(first.value()?, second.value()?)?.1),
 
+            Builtin::BranchKey => Datum::Value(self.branch_key(first.value()?)?),
+            Builtin::InLoop => {
+                let (block, loops) = (self.root_block()?, self.ir.loops());
+                (!loops.irreducible).or_abandon("control flow is irreducible")?;
+                Datum::Truth(loops.innermost(block).is_some())
+            }
             Builtin::LoopOf => {
                 let around = self.ir.function.block(first.value()?).and_then(|block| self.ir.loops().innermost(block));
                 Datum::Loop(around.or_abandon("an instruction is in no loop")?)
@@ -92,6 +112,12 @@ impl<'r> Attempt<'r, '_, '_> {
             Builtin::HasHint => Datum::Truth(self.ir.has_hint(first.a_loop()?, second.text()?)),
 
             Builtin::Assumed => Datum::Truth(self.ir.annotations.is_assumed(first.text()?)),
+            Builtin::HasAttribute => Datum::Truth(self.ir.annotations.has_attribute(first.text()?)),
+            Builtin::WorkGroupSize => {
+                let sizes = self.ir.target.work_group_size().or_abandon("the function requires no size of group")?;
+                let size = usize::try_from(first.number()?).ok().and_then(|dimension| sizes.get(dimension));
+                Datum::exactly(*size.or_abandon("a dimension is not 0, 1 or 2")?)
+            }
             Builtin::Generation => Datum::exactly(self.ir.target.generation().or_abandon(NO_FACT)?),
             Builtin::WaveSize => Datum::exactly(self.ir.target.wave_size().or_abandon(NO_FACT)?),
             Builtin::Feature => Datum::Truth(self.ir.target.feature(first.text()?).or_abandon(NO_FACT)?),
@@ -101,6 +127,7 @@ impl<'r> Attempt<'r, '_, '_> {
     }
 
     fn root_block(&self) -> Tried<Block> {
+        (!matches!(self.ir.spot, Some(Spot::Edge(..)))).or_abandon("this cannot be asked on an edge")?;
         self.ir.function.block(self.root).or_abandon("the root is no instruction")
     }
 
@@ -112,6 +139,10 @@ impl<'r> Attempt<'r, '_, '_> {
         let (here, loops) = (self.root_block()?, self.ir.loops());
         Ok(frozen_in == here
             || !loops.irreducible && loops.innermost(here).is_none_or(|it| loops.contains(it, frozen_in)))
+    }
+
+    fn float_fact(&mut self, datum: &Datum<'r>) -> Tried<FloatFact> {
+        self.ir.float_fact(datum.value()?).or_abandon("a value is no float")
     }
 
     fn fact(&mut self, datum: &Datum<'r>) -> Tried<Fact> {

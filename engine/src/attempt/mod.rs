@@ -8,15 +8,16 @@ mod explain;
 mod fold;
 mod guards;
 mod kinds;
+mod phis;
 mod review;
 mod same;
 
 pub use crate::evaluate::{Limit, Miss, Trace};
 pub use each_use::EveryUse;
 
-use crate::analysis::Analysed;
+use crate::analysis::{Analysed, Spot};
 use crate::evaluate::{self, Results, State, Stop, Tried};
-use crate::ir::{Node, Value};
+use crate::ir::{Block, Node, Value};
 use patc_dsl::rules::{Arm, Def, Rule};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -34,6 +35,8 @@ pub struct Scratch<'r> {
     drafts: FxHashMap<(Node, SmallVec<[Value; 3]>), Value>,
     /// The matched instructions, but for roots, that access memory or are convergent.
     inner_effects: Vec<Value>,
+    /// The blocks that control comes from, for each phi that has been looked into.
+    edges: FxHashMap<Value, Vec<Block>>,
     /// Only when a miss is to be explained.
     pub trace: Option<Trace>,
 }
@@ -46,6 +49,7 @@ impl Scratch<'_> {
     /// Drops the values of one function before the next.
     pub fn forget(&mut self) {
         self.state.forget();
+        self.edges = FxHashMap::default();
     }
 }
 
@@ -80,6 +84,7 @@ impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
     ) -> Tried<Option<Plan<'r>>> {
         (self.root, self.scratch.state.steps, self.scratch.state.accounted) = (root, 0, 0);
         self.scratch.inner_effects.clear();
+        self.ir.spot = self.ir.spot.and(Some(Spot::Before(root)));
         if !self.scratch.drafts.is_empty() {
             // Clearing takes time in proportion to the capacity.
             self.scratch.drafts.clear();

@@ -61,7 +61,11 @@ impl<'r> Attempt<'r, '_, '_> {
         let (root, function, inner) = (self.node(self.root), &self.ir.function, &self.scratch.inner_effects);
         for &value in reached {
             let node = self.node(value);
-            if node.effects.is_empty() || !function.is_draft(value) || self.is_copy(value) {
+            if node.effects.is_empty()
+                || !function.is_draft(value)
+                || self.is_copy(value)
+                || self.ir.has_own_place(value)
+            {
                 continue;
             }
             let repeats =

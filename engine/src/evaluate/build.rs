@@ -1,6 +1,7 @@
 //! Types new instructions and constants. Types flow up from operands and down from the context, so a number, a cast
 //! or `poison` stays open until something says what it must be.
 
+use super::infer::{Clues, bits_in};
 use super::{Blueprint, Datum, Domain, Exact, FlagSet, Handle, Open, OrAbandon, Stop, Tried};
 use crate::ir::Type;
 use crate::semantics::float_from_digits;
@@ -56,6 +57,11 @@ pub trait Building<'r, V: Handle>: Domain<'r, V> {
                 let lanes = data.iter().map(|datum| self.coerce(datum, lane, false.into())).collect::<Tried<_>>()?;
                 self.vector(ty, lanes)
             }
+            Open::Phi(parts) => {
+                let values = parts[1..].iter().map(|part| self.coerce(part, ty, false.into()));
+                let values = values.collect::<Tried<Vec<V>>>()?;
+                self.phi(parts[0].value()?, &values, ty)
+            }
             Open::Instruction(blueprint, operands, _) => {
                 self.build_as(blueprint, operands, Some(ty))?.or_abandon(ILL_TYPED)
             }
@@ -84,6 +90,7 @@ pub trait Building<'r, V: Handle>: Domain<'r, V> {
             let operands = match datum.as_open()? {
                 Open::List(lanes) => return Some(lanes.len() as u32),
                 Open::Instruction(_, operands, _) => operands,
+                Open::Phi(parts) => &parts[1..],
                 _ => return None,
             };
             let value = operands.iter().find(|operand| operand.as_value().is_some());
@@ -163,8 +170,11 @@ pub trait Building<'r, V: Handle>: Domain<'r, V> {
                 Some(value) if instance.bind(&wanted.shape, self.ty(value), self.types()) => value,
                 _ => {
                     let (lanes, element) = (self.lanes_hint(datum), self.default_element(blueprint, &typed, data));
+                    let mut clues = Clues::of(self, datum);
                     let types = self.types_mut();
-                    let ty = instance.ty(&wanted.shape, Some(lanes), element, types);
+                    clues.bits = clues.bits.or(result.filter(|_| op == Op::BITCAST).and_then(|ty| bits_in(types, ty)));
+                    let ty = clues.fitting(&wanted.shape, instance, lanes, types);
+                    let ty = ty.or_else(|| instance.ty(&wanted.shape, Some(lanes), element, types));
                     let ty = ty.filter(|&ty| instance.bind(&wanted.shape, ty, types)).or_abandon(ILL_TYPED)?;
                     self.coerce(datum, ty, blueprint.reads_signed())?
                 }

@@ -22,6 +22,7 @@ pub enum Datum<'r, V: Handle> {
     /// An IR value that waits for its context to give it a type, as a number does.
     Open(Rc<Open<'r, V>>),
     Steps(Rc<Vec<Step<'r, V>>>),
+    Tuple(Rc<Vec<Datum<'r, V>>>),
 }
 
 pub enum Open<'r, V: Handle> {
@@ -31,6 +32,17 @@ pub enum Open<'r, V: Handle> {
     List(Vec<Datum<'r, V>>),
     /// With how deeply such instructions nest in it.
     Instruction(Blueprint<V>, Vec<Datum<'r, V>>, usize),
+    /// A phi, then the value of a new one on each of its edges.
+    Phi(Vec<Datum<'r, V>>),
+}
+
+impl<'r, V: Handle> Open<'r, V> {
+    pub fn parts(&self) -> &[Datum<'r, V>] {
+        match self {
+            Open::List(parts) | Open::Instruction(_, parts, _) | Open::Phi(parts) => parts,
+            Open::Float(_) | Open::Special(_) => &[],
+        }
+    }
 }
 
 /// An instruction, less its operands and type.

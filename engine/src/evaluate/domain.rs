@@ -1,6 +1,6 @@
 //! What the evaluator asks of the values that it runs on.
 
-use super::{Blueprint, Datum, Finding, Next, Plan, State, Trace, Tried};
+use super::{Blueprint, Datum, Finding, Incoming, Next, Plan, State, Trace, Tried};
 use crate::ir::{Type, Types};
 use patc_dsl::Number;
 use patc_dsl::builtins::Builtin;
@@ -175,6 +175,19 @@ pub trait Domain<'r, V: Handle>: Sized {
     /// The answer of a guard that needs an analysis or a fact of the machine.
     fn guard(&mut self, builtin: Builtin, arguments: &[Datum<'r, V>]) -> Tried<Datum<'r, V>>;
 
+    // Phis.
+
+    /// Abandons the attempt unless `phi` is one, and each of `outer` has one value on its edges and after them.
+    fn incoming(&mut self, phi: V, outer: &[V]) -> Tried<Incoming<V>>;
+    /// Evaluates something with the facts of an edge, which is numbered as in [`Incoming::values`].
+    fn on_edge<T>(&mut self, phi: V, edge: usize, body: impl FnOnce(&mut Self) -> Tried<T>) -> Tried<T>;
+    /// Whether a test passes on the edges that [`Domain::incoming`] left out.
+    fn holds_on_edges_not_shown(&mut self) -> V::Truth {
+        true.into()
+    }
+    /// A phi beside `old`, with these values on its edges.
+    fn phi(&mut self, old: V, values: &[V], ty: Type) -> Tried<V>;
+
     // Making values. Each is well typed already.
 
     fn constant(&mut self, ty: Type, bits: u128) -> V;
@@ -187,6 +200,8 @@ pub trait Domain<'r, V: Handle>: Sized {
     fn vector(&mut self, ty: Type, lanes: Vec<V>) -> Tried<V>;
     /// A new instruction, or what it folds to.
     fn instruction(&mut self, blueprint: Blueprint<V>, operands: &[V], ty: Type) -> Tried<V>;
+    /// A load of `ty` in the place of `load`, from `offset` bytes into what that reads, and no further than that.
+    fn load_part(&mut self, load: V, offset: u32, ty: Type) -> Tried<V>;
     /// The root, with other operands.
     fn copy_of_root(&mut self, operands: &[V]) -> Tried<V>;
 

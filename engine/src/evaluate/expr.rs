@@ -1,7 +1,9 @@
 //! Evaluates an expression.
 
 use super::builtins::Builtins;
+use super::over::Repeating;
 use super::{At, Blueprint, Building, Datum, Domain, Exact, Finding, FlagSet, Handle, Limit, Next, Open, OrAbandon};
+use super::{FAILED, ILL_TYPED};
 use super::{Order, Patterns, Step, Stop, Tracing, Tried, WRONG_KIND};
 use patc_dsl::diagnostic::Span;
 use patc_dsl::limits;
@@ -19,7 +21,10 @@ pub trait Expressions<'r, V: Handle>: Domain<'r, V> {
         match &condition.kind {
             ExprKind::And(pair) => self.test(&pair[0], &mut |it| it.test(&pair[1], next)),
             ExprKind::Is(subject, pattern) => {
-                let (subject, mut matched) = (self.eval(subject)?, false);
+                let (subject, mut matched) = match self.eval(subject) {
+                    Err(Stop::Abandon(FAILED)) => return Ok(false.into()),
+                    subject => (subject?, false),
+                };
                 let held = self.matches(pattern, &subject, At::ELSEWHERE, &mut |it| {
                     matched = true;
                     next(it)
@@ -62,11 +67,17 @@ pub trait Expressions<'r, V: Handle>: Domain<'r, V> {
             ExprKind::Or(pair) => self.asking(|it| it.either(Order::as_written(), |it, way| it.holds(&pair[way]))),
             ExprKind::And(_) | ExprKind::Is(..) => self.asking(|it| it.test(condition, &mut |_| Ok(true.into()))),
             ExprKind::Operator(operator, pair) if operator.is_comparison() => {
-                let (left, right) = (self.eval(&pair[0])?, self.eval(&pair[1])?);
+                let (left, right) = match self.eval(&pair[0]).and_then(|left| Ok((left, self.eval(&pair[1])?))) {
+                    Err(Stop::Abandon(FAILED)) => return Ok(false.into()),
+                    both => both?,
+                };
                 self.reason(condition.span, Finding::Comparison(&left, &right));
                 self.asking(|it| it.compare(*operator, &left, &right))
             }
-            _ => self.eval(condition).and_then(|datum| self.as_truth(&datum)),
+            _ => match self.eval(condition) {
+                Err(Stop::Abandon(FAILED)) => Ok(false.into()),
+                datum => self.as_truth(&datum?),
+            },
         }
     }
 
@@ -102,7 +113,13 @@ pub trait Expressions<'r, V: Handle>: Domain<'r, V> {
             ExprKind::List(lanes) => self.with_all(lanes, |_, lanes| Ok(Datum::open(Open::List(lanes.to_vec()))))?,
             ExprKind::Build(build) => {
                 let blueprint = self.blueprint_for(build)?;
-                return self.with_all(&build.operands, |it, operands| it.build(blueprint, operands));
+                return self.with_all(&build.operands, |it, operands| {
+                    let (op, built) = (blueprint.op, it.build(blueprint, operands));
+                    if let Err(Stop::Abandon(ILL_TYPED)) = built {
+                        it.reason(expr.span, Finding::Clash(op, operands));
+                    }
+                    built
+                });
             }
             ExprKind::Builtin(builtin, arguments) => {
                 return self.with_all(arguments, |it, arguments| {
@@ -111,6 +128,9 @@ pub trait Expressions<'r, V: Handle>: Domain<'r, V> {
                     answer
                 });
             }
+            ExprKind::Tuple(parts) => self.with_all(parts, |_, parts| Ok(Datum::Tuple(Rc::new(parts.to_vec()))))?,
+            ExprKind::Fail => return Err(Stop::Abandon(FAILED)),
+            ExprKind::Over(over) => return self.over(over),
             ExprKind::Def(def, arguments) => return self.call(*def, arguments),
             ExprKind::Operator(operator, pair) if !operator.is_comparison() => {
                 let (left, right) = (self.eval(&pair[0])?, self.eval(&pair[1])?);
@@ -125,7 +145,11 @@ pub trait Expressions<'r, V: Handle>: Domain<'r, V> {
             }
             ExprKind::Typed(pair) => {
                 let (datum, ty) = (self.eval(&pair[0])?, self.eval(&pair[1])?.ty()?);
-                Datum::Value(self.annotate(&datum, ty)?)
+                let annotated = self.annotate(&datum, ty);
+                if let Err(Stop::Abandon(ILL_TYPED)) = annotated {
+                    self.reason(expr.span, Finding::Unfit(&datum, ty));
+                }
+                Datum::Value(annotated?)
             }
             ExprKind::With(changes) => Datum::Value(self.root_with(changes)?),
             ExprKind::Erase => Datum::step(Step::Erase),

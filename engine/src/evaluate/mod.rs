@@ -11,6 +11,8 @@ mod builtins;
 mod datum;
 mod domain;
 mod expr;
+mod infer;
+mod over;
 mod pattern;
 mod result;
 mod state;
@@ -20,6 +22,7 @@ pub use build::{Building, ILL_TYPED};
 pub use datum::{Blueprint, Datum, Open, Step, WRONG_KIND};
 pub use domain::{Domain, Exact, FlagSet, Handle, Logic, Order, View};
 pub use expr::Expressions;
+pub use over::Incoming;
 pub use pattern::{At, Patterns};
 pub use result::{Plan, Results};
 pub use state::State;
@@ -48,6 +51,9 @@ pub enum Limit {
 }
 
 pub type Tried<T> = Result<T, Stop>;
+
+/// Why a `fail` abandons an attempt, if no condition takes it as false first.
+pub const FAILED: &str = "a def or a `let` has no result";
 
 /// What is left to do once a part has matched. It gives whether the whole matched.
 pub type Next<'n, D, V> = &'n mut dyn FnMut(&mut D) -> Tried<<V as Handle>::Truth>;

@@ -105,6 +105,9 @@ pub trait Patterns<'r, V: Handle>: Domain<'r, V> {
                 let Some(lanes) = self.constant_lanes(*value)? else { return no };
                 return self.all_match(parts, &Vec::from_iter(lanes.into_iter().map(Datum::Value)), next);
             }
+            (PatternKind::Tuple(parts), Datum::Tuple(data)) if parts.len() == data.len() => {
+                return self.all_match(parts, data, next);
+            }
             (PatternKind::Address(parts), Datum::Value(pointer)) => {
                 let Some(values) = self.address(*pointer)? else { return no };
                 return self.all_match(&**parts, &values.map(Datum::Value), &mut |it| it.accounting_for(at, next));
@@ -152,7 +155,9 @@ pub trait Patterns<'r, V: Handle>: Domain<'r, V> {
             return self.given(fits, &mut |it| it.same(constant, *value));
         }
         // Building can fail on the value of a constant, which a domain of symbols cannot take back.
-        let builds = |datum: &Datum<'r, V>| matches!(datum.as_open(), Some(Open::List(_) | Open::Instruction(..)));
+        let builds = |datum: &Datum<'r, V>| {
+            matches!(datum.as_open(), Some(Open::List(_) | Open::Instruction(..) | Open::Phi(_)))
+        };
         match self.equal(left, right) {
             Err(Stop::Abandon(_)) if !builds(left) && !builds(right) => Ok(false.into()),
             answer => answer,

@@ -4,7 +4,7 @@ use super::{At, Building, Datum, Domain, Expressions, Handle, Next, OrAbandon, P
 use crate::semantics::may_flush;
 use patc_dsl::diagnostic::Span;
 use patc_dsl::ops::Effects;
-use patc_dsl::rules::{Arm, Clause, Outcome, Slot};
+use patc_dsl::rules::{Arm, Clause, Expr, Outcome, Slot};
 
 /// What a rule does at one instruction. Every read in it sees memory and variables as they were before the root.
 pub struct Plan<'r, V: Handle> {
@@ -49,7 +49,7 @@ pub trait Results<'r, V: Handle>: Domain<'r, V> {
         let mut found = None;
         let mut finish = |it: &mut Self| {
             let plan = match &arm.result {
-                Outcome::Expr(result) => it.eval(result).and_then(|result| it.plan(result))?,
+                Outcome::Expr(result) => it.plan_of(result)?,
                 Outcome::EachUse(each) => it.each_use(each)?,
             };
             accept(it, &plan)?;
@@ -86,6 +86,15 @@ pub trait Results<'r, V: Handle>: Domain<'r, V> {
         };
         self.trace(|trace| trace.end_clause(span, outcome.map(|held| held == true.into()), went_on));
         if let Err(Stop::Abandon(_)) = outcome { Ok(false.into()) } else { outcome }
+    }
+
+    fn plan_of(&mut self, result: &'r Expr) -> Tried<Plan<'r, V>> {
+        let datum = self.eval(result)?;
+        let plan = self.plan(datum.clone());
+        if let Err(Stop::Abandon(super::ILL_TYPED)) = plan {
+            self.reason(result.span, super::Finding::Unfit(&datum, self.ty(self.root())));
+        }
+        plan
     }
 
     fn plan(&mut self, result: Datum<'r, V>) -> Tried<Plan<'r, V>> {

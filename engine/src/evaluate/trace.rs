@@ -1,8 +1,10 @@
 //! Keeps the way of matching that came nearest to firing, with the reasons that it did not.
 
 use super::{Datum, Domain, Handle, Next, Stop, Tried};
+use crate::ir::Type;
 use patc_dsl::builtins::Builtin;
 use patc_dsl::diagnostic::Span;
+use patc_dsl::ops::Op;
 use patc_dsl::rules::{Pattern, PatternKind};
 
 /// The most reasons that a miss keeps: the last ones, which decided it.
@@ -22,6 +24,10 @@ pub struct Miss {
 pub enum Finding<'a, 'r, V: Handle> {
     Mismatch(&'a Pattern, &'a Datum<'r, V>),
     Comparison(&'a Datum<'r, V>, &'a Datum<'r, V>),
+    /// An operation cannot have these operands.
+    Clash(Op, &'a [Datum<'r, V>]),
+    /// Something cannot have this type.
+    Unfit(&'a Datum<'r, V>, Type),
     Answer(Builtin, &'a [Datum<'r, V>], &'a Tried<Datum<'r, V>>),
 }
 

@@ -34,7 +34,9 @@ impl Commit {
         }
         // Everything is placed before anything is replaced, since a draft is on no use list.
         for plan in plans() {
-            if let Some(new) = plan.replacement.filter(|&new| ir.function.is_draft(new) && ir.home(new).is_none()) {
+            let is_its_own =
+                |&new: &Value| ir.function.is_draft(new) && ir.home(new).is_none() || ir.has_own_place(new);
+            if let Some(new) = plan.replacement.filter(is_its_own) {
                 ir.function.pass_name(new, plan.root);
             }
         }
@@ -73,6 +75,8 @@ impl Commit {
 
     /// Inserts the drafts that `value` is made of, each after its operands: at its home, or else before `root`.
     fn place(&mut self, ir: &mut Analysed, value: Value, root: Value) {
+        let mut after_phis = std::iter::successors(Some(root), |&it| ir.function.next(it));
+        let root = after_phis.find(|&it| ir.function[it].op != Op::PHI).unwrap_or(root);
         // A phi's operands wait until the tree at hand is placed, since they may lead back into it.
         let (mut stack, mut waiting) = (vec![(value, 0)], Vec::new());
         while let Some((value, next)) = stack.pop().or_else(|| waiting.pop().map(|value| (value, 0))) {

@@ -3,7 +3,6 @@
 use crate::analysis::Analysed;
 use crate::attempt::{Attempt, Miss, Plan, Scratch, Trace};
 use crate::ir::Value;
-use patc_dsl::ops::Traits;
 use patc_dsl::rules::Program;
 
 /// The most misses that are kept, in a function and over all.
@@ -91,7 +90,7 @@ pub fn after(ir: &Analysed, plan: &Plan) -> Vec<String> {
 /// Tries `rule` at `root` with a trace. `rival` is the rule that is about to fire there, if one is.
 pub fn probe(ir: &mut Analysed, program: &Program, rule: usize, root: Value, rival: Option<usize>) -> Option<Event> {
     let (rule, mut scratch) = (&program.rules[rule], Scratch::traced(Trace::default()));
-    if ir.function[root].op.is(Traits::INTERNAL) || !rule.is_for(ir.target.family()) {
+    if !super::can_be_root(rule, ir.function[root].op) || !rule.is_for(ir.target.family()) {
         return None;
     }
     ir.spot = super::spot(rule, root);

@@ -18,7 +18,7 @@ use crate::ir::Value;
 use commit::Commit;
 use cranelift_entity::SecondaryMap;
 use patc_dsl::diagnostic::Span;
-use patc_dsl::ops::Traits;
+use patc_dsl::ops::{Op, Traits};
 use patc_dsl::rules::{Phase, Program, Rule};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeSet, VecDeque};
@@ -66,6 +66,11 @@ impl Options {
     fn runs(&self, index: usize, rule: &Rule) -> bool {
         self.disabled.get(index) != Some(&true) && (self.legalised || rule.phase != Some(Phase::Legalised))
     }
+}
+
+/// A name or `_` at the root takes no phi, and nothing takes what rules cannot name.
+fn can_be_root(rule: &Rule, op: Op) -> bool {
+    !op.is(Traits::INTERNAL) || op == Op::PHI && rule.arm.pattern.names_phi()
 }
 
 /// Where a rule's guards are asked. A condition holds only in the lanes that passed it, so a rule that can see other
@@ -224,7 +229,8 @@ impl<'r> Rewriter<'r> {
             let code = Code { function: ir.function, types: ir.types };
             automaton.search(code, root, |rules| rules.iter().for_each(|&rule| self.proposed.push(rule)));
         }
-        !self.proposed.is_empty() && !ir.function[root].op.is(Traits::INTERNAL)
+        self.proposed.retain(|&rule| can_be_root(&program.rules[rule as usize], ir.function[root].op));
+        !self.proposed.is_empty()
     }
 
     fn first_match(&mut self, ir: &mut Analysed, root: Value) -> Result<Option<(usize, Plan<'r>)>, Faults> {

@@ -51,7 +51,7 @@ fn magnitude<B: Bits>(bits: &B) -> B {
     bits.and(&bits.sign_bit().not())
 }
 
-fn infinity<B: Bits>(format: Format) -> B {
+pub fn infinity<B: Bits>(format: Format) -> B {
     B::literal(format.width(), mask(format.exponent_width()) << format.fraction_width())
 }
 

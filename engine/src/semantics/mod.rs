@@ -8,7 +8,7 @@ mod integer;
 
 pub use concrete::{Concrete, mask, sign_extend};
 pub use float::{
-    Float, Rounding, as_double, float_from_digits, is_left_to_the_machine, is_nan, is_of_class, is_subnormal,
+    Float, Rounding, as_double, float_from_digits, infinity, is_left_to_the_machine, is_nan, is_of_class, is_subnormal,
     may_flush, quiet_nan,
 };
 

@@ -5,7 +5,7 @@ use crate::graph::Value;
 use crate::number::Bounded;
 use crate::term::{FALSE, TRUE, Term};
 use patc_dsl::limits;
-use patc_dsl::rules::{Expr, ExprKind, Part, PatternKind};
+use patc_dsl::rules::{Expr, ExprKind, Part, Pattern, PatternKind};
 use patc_engine::evaluate::{Exact, Expressions, Next, OrAbandon, Order, Stop, Tried};
 
 /// What is asked of a pattern or a condition.
@@ -41,6 +41,16 @@ fn binds(condition: &Expr) -> bool {
             });
             binds
         }
+        _ => false,
+    }
+}
+
+/// Whether it only gives names to a result, as a `let` does, and so holds in one way or none.
+fn only_names(condition: &Expr) -> bool {
+    let is_name = |pattern: &Pattern| matches!(pattern.kind, PatternKind::Any | PatternKind::Bind(_));
+    match &condition.kind {
+        ExprKind::Is(_, pattern) if let PatternKind::Tuple(parts) = &pattern.kind => parts.iter().all(is_name),
+        ExprKind::Is(_, pattern) => is_name(pattern),
         _ => false,
     }
 }
@@ -156,7 +166,7 @@ impl<'r> Attempt<'r, '_> {
     }
 
     pub(super) fn take_branch(&mut self, condition: &'r Expr) -> Tried<bool> {
-        if !binds(condition) {
+        if !binds(condition) || only_names(condition) {
             let holds = self.holds(condition)?;
             return self.decide(holds);
         }

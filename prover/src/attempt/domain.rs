@@ -12,7 +12,7 @@ use patc_dsl::rules::{EachUse, Expr, OperationPattern};
 use patc_dsl::scalar::Format;
 use patc_dsl::{Number, limits};
 use patc_engine::evaluate::{
-    Blueprint, Domain, Exact, FlagSet, Handle, Next, OrAbandon, Order, Plan, State, Tried, View,
+    Blueprint, Domain, Exact, FlagSet, Handle, Incoming, Next, OrAbandon, Order, Plan, State, Tried, View,
 };
 use patc_engine::ir::{Type, Types};
 use patc_engine::semantics::Bits;
@@ -114,7 +114,9 @@ impl<'r> Domain<'r, Value> for Attempt<'r, '_> {
             return self.lacks("a pointer seen both as an address and as an instruction");
         }
         let suits_first = self.is_input(value) && self.reveal_instruction(value, wanted)? && self.is_assuming();
-        let Some(found) = self.graph.instruction(value) else { return Ok(None) };
+        let Some(found) = self.graph.instruction(value).filter(|it| it.op != Op::PHI || !it.is_new()) else {
+            return Ok(None);
+        };
         if !wanted.suits(found.op, found.flags.those(|_| true), found.operands.len()) {
             return Ok(None);
         }
@@ -242,6 +244,29 @@ impl<'r> Domain<'r, Value> for Attempt<'r, '_> {
         let Blueprint { op, flags, predicate, held, alignment, .. } = blueprint;
         let (operands, origin) = (operands.to_vec(), Origin::Built);
         self.new_instruction(Instruction { op, flags, predicate, held, alignment, operands, origin }, ty)
+    }
+
+    fn incoming(&mut self, phi: Value, _: &[Value]) -> Tried<Incoming<Value>> {
+        self.arriving(phi)
+    }
+
+    fn on_edge<T>(&mut self, phi: Value, _: usize, body: impl FnOnce(&mut Self) -> Tried<T>) -> Tried<T> {
+        let outer = self.phis.edge.replace(self.graph.resolve(phi));
+        let result = body(self);
+        self.phis.edge = outer;
+        result
+    }
+
+    fn holds_on_edges_not_shown(&mut self) -> Term {
+        Term::fresh(1)
+    }
+
+    fn phi(&mut self, _: Value, values: &[Value], _: Type) -> Tried<Value> {
+        Ok(self.merging(values[0]))
+    }
+
+    fn load_part(&mut self, load: Value, offset: u32, ty: Type) -> Tried<Value> {
+        self.bytes_of(load, offset, ty)
     }
 
     fn copy_of_root(&mut self, operands: &[Value]) -> Tried<Value> {

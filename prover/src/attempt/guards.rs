@@ -6,8 +6,9 @@ use crate::number::Bounded;
 use crate::term::{TRUE, Term};
 use patc_dsl::builtins::Builtin;
 use patc_dsl::ops::{Op, Traits};
+use patc_dsl::scalar::Format;
 use patc_engine::evaluate::{Domain, Exact, OrAbandon, Tried};
-use patc_engine::semantics::{Binary, Bits};
+use patc_engine::semantics::{Binary, Bits, infinity, is_nan};
 
 /// What an answer promises of a value.
 #[derive(Clone, Copy, PartialEq)]
@@ -16,6 +17,8 @@ pub enum Claim {
     Of(Builtin),
     /// With the factor and whether that is signed.
     MultipleOf(Term, bool),
+    /// The same, of a float.
+    OfFloat(Builtin, Format),
     /// They are one value.
     Is(Value),
     /// They point into one object.
@@ -34,6 +37,7 @@ impl Claim {
             Claim::MultipleOf(factor, signed) => {
                 return Some(Bounded::of(bits, false).is_multiple(&Bounded::of(factor, signed)));
             }
+            Claim::OfFloat(builtin, format) => return Some(exact_of_float(builtin, format, bits)),
             _ => return None,
         };
         Some(match builtin {
@@ -64,8 +68,21 @@ impl Claim {
             Claim::Of(Builtin::MinUnsigned | Builtin::SignBits) => answer.at_most(exact),
             Claim::Of(Builtin::MaxSigned) => !answer.binary(Binary::SignedBelow, &exact),
             Claim::Of(Builtin::MinSigned) => !exact.binary(Binary::SignedBelow, &answer),
+            Claim::OfFloat(Builtin::MaxMagnitude, format) => is_nan(format, &exact) | exact.at_most(answer),
+            Claim::OfFloat(Builtin::MinMagnitude, _) => answer.at_most(exact),
             _ => (answer & !exact).is(0),
         }
+    }
+}
+
+fn exact_of_float(builtin: Builtin, format: Format, bits: Term) -> Term {
+    let magnitude = bits & !bits.sign_bit();
+    match builtin {
+        Builtin::NeverNan => !is_nan(format, &bits),
+        Builtin::NeverInfinite => !magnitude.equals(&infinity(format)),
+        Builtin::NeverNegativeZero => !bits.equals(&bits.sign_bit()),
+        Builtin::NeverNegative => is_nan(format, &bits) | !bits.is_negative(),
+        _ => magnitude,
     }
 }
 
@@ -105,6 +122,25 @@ impl<'r> Attempt<'r, '_> {
                 Datum::Truth(self.fact(first, Claim::Of(builtin), Some(1))?)
             }
 
+            Builtin::NotPoison => Datum::Truth(self.claim(first.value()?, Claim::Of(builtin), 1)),
+            Builtin::NeverNan | Builtin::NeverInfinite | Builtin::NeverNegativeZero | Builtin::NeverNegative => {
+                let format = self.types().format(ty?).or_abandon(NO_CASE)?;
+                Datum::Truth(self.fact(first, Claim::OfFloat(builtin, format), Some(1))?)
+            }
+            Builtin::MaxMagnitude | Builtin::MinMagnitude => {
+                let format = self.types().format(ty?).or_abandon(NO_CASE)?;
+                let bound = self.fact(first, Claim::OfFloat(builtin, format), None)?;
+                self.assume(bound.at_most(infinity(format)))?;
+                Datum::Value(self.new_constant(ty?, bound))
+            }
+            Builtin::BranchKey => Datum::Value(self.branch_key(first.value()?)?),
+
+            Builtin::Scalar => Datum::Truth(match (first.value()?, self.graph.form(first.value()?)) {
+                (_, Form::Constant(_)) => TRUE,
+                (value, _) => {
+                    self.claim(value, Claim::Of(Builtin::Uniform), 1) & self.claim(value, Claim::Of(builtin), 1)
+                }
+            }),
             Builtin::Uniform | Builtin::Divergent => {
                 let uniform = match self.graph.form(first.value()?) {
                     Form::Constant(_) => TRUE,
@@ -139,12 +175,15 @@ impl<'r> Attempt<'r, '_> {
             | Builtin::IndexedWords
             | Builtin::DivergentWords
             | Builtin::HotterBytes
+            | Builtin::WorkGroupSize
             | Builtin::Depth
             | Builtin::Size => Datum::Number(Bounded::of(Term::fresh(32), false)),
             Builtin::NeedsStack
             | Builtin::LivesAcrossCall
             | Builtin::OnlyAddresses
             | Builtin::InKernel
+            | Builtin::InLoop
+            | Builtin::HasAttribute
             | Builtin::Convergent
             | Builtin::ConstantTripCount
             | Builtin::HasHint => Datum::Truth(Term::fresh(1)),
@@ -173,18 +212,24 @@ impl<'r> Attempt<'r, '_> {
         })
     }
 
-    /// An answer about an integer's bits, as wide as the integer unless `width` is given.
+    /// An answer about a number's bits, as wide as the number unless `width` is given.
     fn fact(&mut self, datum: &Datum<'r>, claim: Claim, width: Option<u32>) -> Tried<Term> {
         let value = datum.value()?;
-        let own = self.universe.types.int_width(self.graph.ty(value)).or_abandon(NO_CASE)?;
+        let own = match claim {
+            Claim::OfFloat(_, format) => format.width(),
+            _ => self.universe.types.int_width(self.graph.ty(value)).or_abandon(NO_CASE)?,
+        };
         match *self.graph.form(value) {
             Form::Constant(bits) => claim.exact(bits).or_abandon(NO_CASE),
-            _ => Ok(self.claim(value, claim, width.unwrap_or(own))),
+            _ => {
+                let seen = self.as_seen_here(value);
+                Ok(self.claim(seen, claim, width.unwrap_or(own)))
+            }
         }
     }
 
     fn alignment(&mut self, value: Value) -> Tried<u32> {
-        let Some(found) = self.graph.instruction(value) else {
+        let Some(found) = self.graph.instruction(value).filter(|it| it.op != Op::PHI) else {
             return self.lacks("the alignment of an unknown value");
         };
         (found.op.is(Traits::ALIGNED) || matches!(found.op, Op::ALLOCA | Op::GLOBAL)).or_abandon(NO_CASE)?;

@@ -11,6 +11,7 @@ mod domain;
 mod guards;
 mod instructions;
 mod others;
+mod phis;
 mod plan;
 mod trail;
 mod values;
@@ -79,6 +80,7 @@ pub struct Attempt<'r, 'a> {
     guard: Term,
     denials: Vec<Denial<'r>>,
     unseen: Vec<Value>,
+    phis: phis::Phis,
     root: Value,
     /// How many of the defs being called can call themselves.
     recursion: usize,
@@ -118,6 +120,7 @@ impl<'r, 'a> Attempt<'r, 'a> {
             guard: TRUE,
             denials: Vec::new(),
             unseen: Vec::new(),
+            phis: phis::Phis::default(),
             root: Value::from_u32(0),
             recursion: 0,
             unrolled: 0,

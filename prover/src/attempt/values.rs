@@ -96,7 +96,7 @@ impl Attempt<'_, '_> {
     }
 
     /// Looks at the input for something without which the attempt is abandoned.
-    fn insisting<T>(&mut self, look: impl FnOnce(&mut Self) -> Tried<Option<T>>) -> Tried<T> {
+    pub(super) fn insisting<T>(&mut self, look: impl FnOnce(&mut Self) -> Tried<Option<T>>) -> Tried<T> {
         self.in_mode(if self.guard == TRUE { Mode::Assume } else { Mode::Ask }, look)?.or_abandon(NO_CASE)
     }
 

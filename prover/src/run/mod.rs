@@ -383,6 +383,9 @@ impl<'a> Run<'a> {
                 let object = self.lane(object, thread, 0);
                 answer.implies(lanes[0].poison | !object.poison & tag(object.bits).equals(&tag(lanes[0].bits)))
             }
+            Claim::Of(Builtin::NotPoison) => {
+                answer.implies(undefined | term::all(lanes.iter().map(|lane| !lane.poison)))
+            }
             Claim::Of(Builtin::StaysInbounds) => answer.implies(self.stays_inbounds(value, thread)),
             _ => term::all(lanes.iter().filter_map(|lane| {
                 let exact = claim.exact(lane.bits)?;

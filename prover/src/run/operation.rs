@@ -78,7 +78,9 @@ impl Run<'_> {
         let all: Vec<Lanes> = instruction.operands.iter().map(|&operand| self.lanes(operand, thread)).collect();
         let lanes = match (op, all.as_slice()) {
             (Op::ALLOCA | Op::GLOBAL, _) => vec![defined(self.object(value, instruction))],
-            (Op::ARGUMENT, _) => self.input(value, thread),
+            // Another thread may have come by another edge.
+            (Op::PHI, _) if thread == self.thread => return self.outcome(instruction.operands[0], thread),
+            (Op::ARGUMENT | Op::PHI, _) => self.input(value, thread),
             (Op::FREEZE, [source]) => source.iter().map(|&lane| self.freeze(value, lane)).collect(),
             (Op::BITCAST, [source]) => self.relaid(source, None, &self.widths(ty)),
             (Op::EXTRACTELEMENT, [vector, index]) => vec![select_lane(vector, index[0])],

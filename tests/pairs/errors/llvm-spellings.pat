@@ -12,6 +12,5 @@ rule short_name { gep(p, 0) => p }
 rule no_prelude { sub(0, x) => neg(x) }
 rule camel { mul(x, const c) if isPowerOf2(c) => shl(x, log2(c)) }
 rule zeros { add(x, zeroinitializer) => x }
-rule not_a_number { fadd(x, nan) => x }
 rule float_bits { fmul(x, 0x3FB99999A0000000) => x }
 rule float_arithmetic { fdiv(x, const c) => fmul(x, 1.0 / c) }

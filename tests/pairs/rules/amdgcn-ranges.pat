@@ -1,0 +1,1 @@
+rule bound { freeze(x) => max_unsigned(x) }
