@@ -1,4 +1,4 @@
-use super::{Format, Outcome, colour, load, print, say};
+use super::{Format, Outcome, canonical, colour, load, print, say};
 use crate::messages::Message;
 use crate::rules::{Drawn, Loaded};
 use patc_dsl::diagnostic::{Diagnostic, render};
@@ -19,6 +19,9 @@ pub struct Args {
     rules: Vec<PathBuf>,
     #[command(flatten)]
     settings: super::Settings,
+    /// Also warn of a pattern that InstCombine would have turned into something that the rule misses
+    #[arg(long)]
+    canonical: bool,
     /// Fail if there is a warning
     #[arg(long)]
     deny_warnings: bool,
@@ -32,7 +35,8 @@ pub fn run(args: &Args) -> Outcome {
         Err(error) if args.format == Format::Json => return print_json(&errors(&error)).map(|()| false),
         loaded => loaded?,
     };
-    let warnings = lint::warnings(&rules.program, &sources, &Model);
+    let mut warnings = if args.canonical { canonical::warnings(&rules, &sources)? } else { Vec::new() };
+    warnings.extend(lint::warnings(&rules.program, &sources, &Model));
     match args.format {
         Format::Text => say(&render(&warnings, &sources, colour())),
         Format::Json => print_json(&messages(&warnings, &sources))?,

@@ -2,6 +2,7 @@
 //!
 //! Exit status: 0 success; 1 a fault in the rules or the input; 2 wrong usage.
 
+mod canonical;
 mod check;
 mod compile;
 mod completions;

@@ -27,6 +27,18 @@ impl Printer<'_> {
         self.name(value).map_or_else(|| spelt.clone(), |name| format!("{name} = {spelt}"))
     }
 
+    /// A value as a pattern that would match it, down to the function's arguments.
+    pub fn pattern(&self, value: Value) -> String {
+        let spelt = match self.function[value].op {
+            Op::PHI => return "phi(..)".to_owned(),
+            _ if self.function.block(value).is_none() => return self.operand(value).replace('%', ""),
+            _ => self.head(value),
+        };
+        let operands: Vec<String> =
+            self.function.operands(value).iter().map(|&operand| self.pattern(operand)).collect();
+        format!("{spelt}({})", operands.join(", "))
+    }
+
     fn name(&self, value: Value) -> Option<String> {
         self.annotations.name(self.function.provenance(value).namesake.expand().unwrap_or(value))
     }
@@ -56,12 +68,17 @@ impl Printer<'_> {
     }
 
     fn spell(&self, value: Value, levels: usize) -> String {
+        format!("{}({})", self.head(value), self.operands(value, levels))
+    }
+
+    /// The operation and its modifiers.
+    fn head(&self, value: Value) -> String {
         let node = &self.function[value];
         let mut words = node.flags.spelling();
         words.extend(node.predicate.map(|predicate| predicate.word().to_owned()));
         words.extend(node.held.map(|ty| self.types.describe(ty)));
         let modifiers = if words.is_empty() { String::new() } else { format!("[{}]", words.join(", ")) };
         let name = self.annotations.opaque_name(value).filter(|_| node.op == Op::OPAQUE);
-        format!("{}{modifiers}({})", name.as_deref().unwrap_or(node.op.name()), self.operands(value, levels))
+        format!("{}{modifiers}", name.as_deref().unwrap_or(node.op.name()))
     }
 }

@@ -15,7 +15,7 @@ rule step_uniform_first for amdgpu {
     step(B, inner @ step(A, p @ (global_pointer() | _: ptr(0)), d), u)
     // A constant step is free already: it goes into the access's immediate offset.
     if !(u is const _) && one_use(inner)
-    if uniform(u) && uniform(p) && divergent(d)
+    if scalar(u) && scalar(p) && !scalar(d)
     => getelementptr[A](getelementptr[B](p, u), d)
 }
 
@@ -23,7 +23,7 @@ rule step_uniform_first for amdgpu {
 rule step_uniform_addend for amdgpu {
     getelementptr[T](p @ global_pointer(), sum @ (add(d: int(64), u) | or[disjoint](d: int(64), u)))
     if !(u is const _) && one_use(sum) && generation() >= 9
-    if uniform(u) && uniform(p) && divergent(d) && max_unsigned(d) * size_of(T) < 1 << 32
+    if scalar(u) && scalar(p) && !scalar(d) && max_unsigned(d) * size_of(T) < 1 << 32
     => getelementptr[T](getelementptr[T](p, u), d)
 }
 
@@ -43,7 +43,7 @@ rule narrow_offset for amdgpu {
     // LLVM narrows a word by itself, if the scale is a shift.
     if !(is_power_of_two(size_of(T)) && (width(i) == 32 || i is {zext, sext}(_: int(32) | _: int(16) | _: int(8))))
     if !has_constant_addend(i)
-    if lowest(T, i) >= 0 && highest(T, i) < 1 << 32 && uniform(p) && divergent(i)
+    if lowest(T, i) >= 0 && highest(T, i) < 1 << 32 && scalar(p) && !scalar(i)
     => getelementptr[i8, inbounds from whole](p, zext(offset_word(T, i)): i64)
 }
 
@@ -51,7 +51,7 @@ rule narrow_offset for amdgpu {
 rule narrow_byte_offset for amdgpu {
     whole @ getelementptr[i8](p @ global_pointer(), offset @ {op: add, mul}(a: int(64), b))
     if one_use(offset) && !has_constant_addend(offset) && generation() >= 9
-    if max_unsigned(offset) < 1 << 32 && uniform(p) && divergent(offset)
+    if max_unsigned(offset) < 1 << 32 && scalar(p) && !scalar(offset)
     => whole with { offset: zext(op(trunc(a): i32, trunc(b): i32)): i64 }
 }
 
@@ -71,7 +71,7 @@ rule narrow_signed_offset for amdgpu {
     access @ access_at(at @ getelementptr[T](p: ptr(1), i: int(64)))
     if !(i is const _) && one_use(at) && generation() >= 9 && !feature("gfx1250-insts")
     if least_immediate <= lowest(T, i) && lowest(T, i) < 0 && highest(T, i) < 1 << 31
-    if uniform(p) && divergent(i)
+    if scalar(p) && !scalar(i)
     => access with { at: from_below(p, offset_word(T, i), lowest(T, i)) }
 }
 
@@ -81,7 +81,7 @@ rule merge_small_steps for amdgpu {
     if !(i is const _) && !(j is const _) && one_use(inner) && generation() >= 9
     let least = lowest(A, i) + lowest(B, j)
     if least_immediate <= least && highest(A, i) + highest(B, j) < 1 << 31
-    if uniform(p) && divergent(i) && divergent(j)
+    if scalar(p) && !scalar(i) && !scalar(j)
     => from_below(p, add(offset_word(A, i), offset_word(B, j)), least)
 }
 
@@ -95,7 +95,7 @@ def low_word(i, k) =
     if width(i) <= 32 then (if width(i) == 32 then i else sext(i): i32)
     else if i is sext(a: int(32)) then a
     else if i is zext(a: int(32)) then a
-    else if k == 0 || uniform(i) then trunc(i): i32
+    else if k == 0 || scalar(i) then trunc(i): i32
     else if i is {op: add, sub, mul, and, or, xor}(a, b) then op(low_word(a, k - 1), low_word(b, k - 1))
     else if i is ashr(shl(a, 32), 32) then low_word(a, k - 1)
     else if i is shl(a, const c) && unsigned(c) < 32 then shl(low_word(a, k - 1), unsigned(c))
@@ -112,31 +112,31 @@ def is_plain_path(p, k) =
     && p is step(_, q, i)
     && !(i is const _)
     && !has_constant_addend(i)
-    && (uniform(q) || one_use(q) && is_plain_path(q, k - 1))
+    && (scalar(q) || one_use(q) && is_plain_path(q, k - 1))
 
 /// About how many vector instructions an index needs only because it has 64 bits, and the same for a whole path.
 def wide_cost(i, k) =
-    if k == 0 || uniform(i) || !one_use(i) then 0
+    if k == 0 || scalar(i) || !one_use(i) then 0
     else if width(i) <= 32 || i is sext(_) then 1
     else if i is mul(a, b) then 3 + wide_cost(a, k - 1) + wide_cost(b, k - 1)
     else if i is {add, sub, shl, ashr}(a, b) then 1 + wide_cost(a, k - 1) + wide_cost(b, k - 1)
     else 0
 def wide_cost_of_path(p) =
-    if divergent(p) && p is step(_, q, i) then wide_cost(i, steps_to_narrow) + wide_cost_of_path(q) else 0
+    if !scalar(p) && p is step(_, q, i) then wide_cost(i, steps_to_narrow) + wide_cost_of_path(q) else 0
 
 /// The low 32 bits of the offset of `p` in its object.
 def offset_in_buffer(p) =
-    if divergent(p) && p is step(T, q, i) then add(offset_in_buffer(q), mul(low_word(i, steps_to_narrow), size_of(T)))
+    if !scalar(p) && p is step(T, q, i) then add(offset_in_buffer(q), mul(low_word(i, steps_to_narrow), size_of(T)))
     else if p is address(_, offset) then trunc(offset): i32
     else poison
 
-def has_word_offset(p) = p is step(T, q, i) && uniform(q) && lowest(T, i) >= 0 && highest(T, i) < 1 << 32
+def has_word_offset(p) = p is step(T, q, i) && scalar(q) && lowest(T, i) >= 0 && highest(T, i) < 1 << 32
 
 /// An access through a kernel's argument takes that argument as its scalar base, and all the rest as an offset of
 /// 32 bits. It saves 1 to 5. Generation 9 on, but for gfx1250, whose offsets are signed.
 rule offset_from_buffer for amdgpu trusted "it rests on a promise about a kernel's arguments" {
     access @ access_at(at @ global_pointer())
-    if assumed("buffers-under-4gib") && generation() >= 9 && !feature("gfx1250-insts") && divergent(at)
+    if assumed("buffers-under-4gib") && generation() >= 9 && !feature("gfx1250-insts") && !scalar(at)
     let buffer = underlying_object(at)
     if buffer is argument() && in_kernel() && !needs_stack() && has_room_for(8)
     // The last constant steps stay the immediate offset, so the pointer before them must be in the buffer too.

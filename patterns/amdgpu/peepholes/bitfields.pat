@@ -62,7 +62,7 @@ rule extract_narrow for amdgpu {
     field @ and(down @ {lshr, ashr}(x, const at), const mask)
     if is_narrow(x) && one_use(down) && is_power_of_two(unsigned(mask) + 1)
     let n = log2(unsigned(mask) + 1)
-    if n > 0 && unsigned(at) > 0 && unsigned(at) + n < width(x) && divergent(field)
+    if n > 0 && unsigned(at) > 0 && unsigned(at) + n < width(x) && !scalar(field)
     => trunc(llvm.amdgcn.ubfe(zext(x): i32, unsigned(at), n)): type_of(x)
 }
 
@@ -71,7 +71,7 @@ rule extract_narrow_masked for amdgpu {
     field @ lshr(masked @ and(x, const mask), const at)
     if is_narrow(x) && one_use(masked) && unsigned(at) > 0 && is_power_of_two(unsigned(lshr(mask, at)) + 1)
     let n = log2(unsigned(lshr(mask, at)) + 1)
-    if n > 0 && unsigned(at) + n < width(x) && divergent(field)
+    if n > 0 && unsigned(at) + n < width(x) && !scalar(field)
     => trunc(llvm.amdgcn.ubfe(zext(x): i32, unsigned(at), n)): type_of(x)
 }
 
@@ -79,7 +79,7 @@ rule extract_narrow_masked for amdgpu {
 rule extract_narrow_shifted for amdgpu {
     field @ {lshr, ashr}(up @ shl(x, const a), const b)
     if is_narrow(x) && one_use(up) && 0 < unsigned(a) && unsigned(a) < unsigned(b) && unsigned(b) < width(x)
-    if divergent(field)
+    if !scalar(field)
     let at = unsigned(b) - unsigned(a)
     let n = width(x) - unsigned(b)
     let word = zext(x): i32

@@ -38,7 +38,7 @@ pattern is_negative(x) = icmp[slt](x, 0) | icmp[sle](x, -1)
 /// A `select` hides a poison bound from a negative number, hence the freeze.
 def count_passing(p, n) = if p == slt then llvm.smax(freeze(n), 0) else add(llvm.smax(freeze(n), -1), 1)
 
-def is_worth_merging(lower, upper, x, n) = one_use(lower) && one_use(upper) && uniform(n) && divergent(x)
+def is_worth_merging(lower, upper, x, n) = one_use(lower) && one_use(upper) && scalar(n) && !scalar(x)
 
 /// `0 <= x && x < n` is one unsigned comparison, once the scalar unit has raised a uniform `n` to 0. It saves 1.
 rule compare_in_range for amdgpu {
@@ -66,7 +66,7 @@ rule compare_out_of_range for amdgpu {
 rule compare_without_uniform_addend for amdgpu {
     icmp[p](sum @ (add[nsw](d: int(32), u) | or[disjoint](d: int(32), u)), n)
     if (p == slt || p == sge) && one_use(sum) && !(n is const _)
-    if uniform(n) && uniform(u) && divergent(d) && non_negative(d)
+    if scalar(n) && scalar(u) && !scalar(d) && non_negative(d)
     let addend = freeze(u)
     let room = sub(llvm.smax(n, addend), addend)
     => if p == slt then icmp[ult](d, room) else icmp[uge](d, room)

@@ -31,7 +31,7 @@ def signed_as_double(x) = if sign_bits(x) > width(x) - 32 then sitofp(word(x)): 
 def is_worth_doubles(whole, y) =
     !(y is const _)
     && feature("full-rate-64-ops")
-    && divergent(whole)
+    && !scalar(whole)
     && !is_power_of_two(y)
     && has_room_for(8)
     && !needs_stack()

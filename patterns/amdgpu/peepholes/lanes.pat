@@ -11,7 +11,7 @@ use std.prelude
 rule bpermute_to_readlane for amdgpu {
     llvm.amdgcn.ds.bpermute(byte, x)
     if wave_size() == 32 || generation() < 10
-    if all_lanes_active() && uniform(byte)
+    if all_lanes_active() && scalar(byte)
     let lane = if byte is shl(index, 2) then index else lshr(byte, 2)
     => llvm.amdgcn.readlane(x, if max_unsigned(lane) < wave_size() then lane else and(lane, wave_size() - 1))
 }
@@ -104,7 +104,7 @@ def swizzled(masks) =
 /// Such a move is free where it folds into its one user, as in a reduction. It saves the LDS round trip. Generation 8 on.
 rule permute_into_user for amdgpu trusted "it evaluates addresses of any shape, which are too many to try" {
     user @ {add, and, or, xor, fadd, fmul}(moved @ (p @ permute(how, x) | bitcast(p @ permute(how, x)): float), other)
-    if feature("dpp") && lanes(moved) == 1 && one_use(moved) && one_use(p) && divergent(other)
+    if feature("dpp") && lanes(moved) == 1 && one_use(moved) && one_use(p) && !scalar(other)
     let is_swizzle = p is llvm.amdgcn.ds.swizzle(_, _)
     if !is_swizzle || max_unsigned(how) < 1 << 15
     let byte = if is_swizzle then swizzled(how) else how

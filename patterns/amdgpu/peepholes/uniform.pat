@@ -6,7 +6,7 @@ use std.prelude
 rule group_uniform_operands for amdgpu {
     {op: mul, and, xor}(inner @ op(d, a), b)
     if width(d) > 1 && one_use(inner) && !(a is const _ && b is const _)
-    if uniform(a) && uniform(b) && divergent(d)
+    if scalar(a) && scalar(b) && !scalar(d)
     => op(d, op(a, b))
 }
 
@@ -14,7 +14,7 @@ rule group_uniform_operands for amdgpu {
 rule group_uniform_addends for amdgpu {
     outer @ add(inner @ add(d: int(_), a), b)
     if one_use(inner) && !(a is const _) && !(b is const _)
-    if uniform(a) && uniform(b) && divergent(d)
+    if scalar(a) && scalar(b) && !scalar(d)
     => add[nuw from outer & inner](d, add[nuw from outer & inner](a, b))
 }
 
@@ -22,7 +22,7 @@ rule group_uniform_addends for amdgpu {
 rule group_uniform_bits for amdgpu {
     outer @ or(inner @ or(d: int(_), a), b)
     if width(d) > 1 && one_use(inner) && !(a is const _) && !(b is const _)
-    if uniform(a) && uniform(b) && divergent(d)
+    if scalar(a) && scalar(b) && !scalar(d)
     => or[disjoint from outer & inner](d, or[disjoint from outer & inner](a, b))
 }
 
@@ -30,7 +30,7 @@ rule group_uniform_bits for amdgpu {
 rule shift_uniform_factor for amdgpu {
     shl(inner @ mul(d: int(_), a), by) | mul(inner @ shl(d: int(_), by), a)
     if one_use(inner) && !(by is const _)
-    if uniform(a) && uniform(by) && divergent(d)
+    if scalar(a) && scalar(by) && !scalar(d)
     => mul(d, shl(a, by))
 }
 
@@ -41,6 +41,6 @@ rule subtract_uniform_product for amdgpu {
     // The new addend is negative, which would break that promise behind the user's back.
     if !assumed("buffer-offsets-non-negative")
     // A product of 24-bit factors is faster as it is.
-    if uniform(u) && divergent(d) && min(sign_bits(d), sign_bits(u)) < 8
+    if scalar(u) && !scalar(d) && min(sign_bits(d), sign_bits(u)) < 8
     => add(x, mul(d, neg(u)))
 }

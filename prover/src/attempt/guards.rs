@@ -27,7 +27,7 @@ pub enum Claim {
 
 impl Claim {
     pub fn is_about_bits(self) -> bool {
-        self.exact(TRUE).is_some()
+        matches!(self, Claim::OfFloat(..)) || self.exact(TRUE).is_some()
     }
 
     /// The best answer for a lane with these bits, if the claim is about one lane's bits.

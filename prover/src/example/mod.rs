@@ -65,16 +65,19 @@ impl<'r> Examples<'r> {
         examples
     }
 
-    /// An LLVM module for each alternative of the pattern, whose function `@src` has the rule's names.
-    pub fn modules(&mut self, sources: &Sources) -> Vec<String> {
+    /// For each alternative of the pattern, an LLVM module with each of up to `values` choices of constants.
+    /// Its function `@src` has the rule's names.
+    pub fn modules(&mut self, sources: &Sources, values: usize) -> Vec<Vec<String>> {
         let (mut alternatives, mut modules) = (Vec::new(), Vec::new());
         self.walk(None, |attempt, run| {
             let alternative = attempt.graph.shape(run.plan.root);
-            if !alternatives.contains(&alternative)
-                && let Some(model) = models(attempt, run).next()
-            {
-                alternatives.push(alternative);
-                modules.push(Report::example(attempt, run, &model, sources));
+            if !alternatives.contains(&alternative) {
+                let models = models(attempt, run).take(values);
+                let texts: Vec<String> = models.map(|model| Report::example(attempt, run, &model, sources)).collect();
+                if !texts.is_empty() {
+                    alternatives.push(alternative);
+                    modules.push(texts);
+                }
             }
             true
         });
