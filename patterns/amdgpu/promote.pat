@@ -25,12 +25,12 @@ def lane_type(T) = if size_of(element_type(T)) < 4 && size_of(T) > 8 then i32 el
 
 def has_bits(U) = !(element_type(U) is ptr(space) && space >= 7)
 def is_pointer(U) = element_type(U) is ptr(_)
-def integers(U) = if U is vector(n, _) then vector(n, int(width(U))) else int(width(U))
+def integers(U) = with_lane(U, int(width(U)))
 
 /// The bytes of `x` as a `U`.
 def convert(x, U) =
     if type_of(x) == U then x
-    else if is_pointer(x) then convert(ptrtoint(x): integers(type_of(x)), U)
+    else if is_pointer(x) then convert(ptrtoint(x): integers(x), U)
     else if is_pointer(U) then inttoptr(bitcast(x): integers(U)): U
     else bitcast(x): U
 
@@ -45,24 +45,17 @@ def lanewise(x, v) = if width(x) % width(v) == 0 then x else freeze(x)
 
 /// `into`, with `k` lanes of `source` from lane `s` written over it from lane `d`. No read sees a write.
 def copy(into, d, source, s, k) =
-    if k == 0 then into
-    else insertelement(copy(into, d, source, s, k - 1), extractelement(source, step(s, k - 1)), step(d, k - 1))
+    fold(i in 0..k, v = into, insertelement(v, extractelement(source, step(s, i)), step(d, i)))
 
 /// The `size` bytes at `offset`, as lanes.
 def slice(v, offset, size) =
-    copy(poison: vector(8 * size / width(v), element_type(v)), 0, v, index(offset, v), 8 * size / width(v))
+    let k = 8 * size / width(v) in copy(poison: vector(k, element_type(v)), 0, v, index(offset, v), k)
 
 /// `v`, with the bytes of `x` as its lanes from `offset`.
 def splice(v, offset, x) =
-    if 8 * store_size(x) == width(v) then insertelement(v, convert(lanewise(x, v), element_type(v)), index(offset, v))
-    else
-        copy(
-            v,
-            index(offset, v),
-            convert(lanewise(x, v), type_of(slice(v, 0: i32, store_size(x)))),
-            0,
-            8 * store_size(x) / width(v),
-        )
+    let (k, E) = (8 * store_size(x) / width(v), element_type(v)) in
+    if k == 1 then insertelement(v, convert(lanewise(x, v), E), index(offset, v))
+    else copy(v, index(offset, v), convert(lanewise(x, v), vector(k, E)), 0, k)
 
 // Parts of a lane. AMDGPU is little-endian.
 
@@ -70,20 +63,15 @@ def bits_below(offset, v) = resize(shl(and(offset, width(v) / 8 - 1), 3), int(wi
 
 /// The `size` bytes at `offset`, which lie in one lane, as an integer.
 def get(v, offset, size) =
-    if 8 * size == width(v) then as_bits(extractelement(v, index(offset, v)))
-    else trunc(lshr(as_bits(extractelement(v, index(offset, v))), bits_below(offset, v))): int(8 * size)
+    let word = as_bits(extractelement(v, index(offset, v))) in
+    if 8 * size == width(v) then word else trunc(lshr(word, bits_below(offset, v))): int(8 * size)
 
 /// `v`, with `x` at `offset`, inside one lane.
 def put(v, offset, x) =
     if 8 * store_size(x) == width(v) then splice(v, offset, x)
     else
-        splice(
-            v,
-            offset,
-            merge(as_bits(freeze(extractelement(v, index(offset, v)))), as_bits(freeze(x)), bits_below(offset, v)),
-        )
-
-def merge(word, part, by) = or(and(word, not(shl(low_bits(width(part)), by))), shl(zext(part), by))
+        let (word, by) = (as_bits(freeze(extractelement(v, index(offset, v)))), bits_below(offset, v)) in
+        splice(v, offset, or(and(word, not(shl(low_bits(8 * store_size(x)), by))), shl(zext(as_bits(freeze(x))), by)))
 
 /// The most bytes, up to `most`, that are sure to lie in one lane from `offset`.
 def piece(offset, most) = if multiple_of(offset, 1 << log2(most)) then 1 << log2(most) else piece(offset, most / 2)
@@ -91,17 +79,21 @@ def piece(offset, most) = if multiple_of(offset, 1 << log2(most)) then 1 << log2
 // Runs of bytes that need not begin or end with a lane, piece by piece.
 
 def set(v, offset, byte, size) =
-    if size == 0 then v else set_from(v, offset, byte, size, piece(offset, min(size, width(v) / 8)))
-def set_from(v, offset, byte, size, k) =
-    set(put(v, offset, mul(resize(byte, int(8 * k)), low_bits(8 * k) / 255)), add(offset, k), byte, size - k)
+    if size == 0 then v
+    else
+        let k = piece(offset, min(size, width(v) / 8)) in
+        set(put(v, offset, mul(resize(byte, int(8 * k)), low_bits(8 * k) / 255)), add(offset, k), byte, size - k)
 
 def move(into, d, from, s, size) =
     if size == 0 then into
-    else move_from(into, d, from, s, size, piece(or(d, s), min(size, min(width(into), width(from)) / 8)))
-def move_from(into, d, from, s, size, k) = move(put(into, d, get(from, s, k)), add(d, k), from, add(s, k), size - k)
+    else
+        let k = piece(or(d, s), min(size, min(width(into), width(from)) / 8)) in
+        move(put(into, d, get(from, s, k)), add(d, k), from, add(s, k), size - k)
 
 /// Each piece at a variable offset costs a pass over the whole vector, so only a few may be parts of lanes.
 def is_affordable(v, offset, size) = size <= store_size(v) && (offset is const _ || whole(offset, v) || size <= 8)
+
+pattern transfer(to, from, length) = llvm.{memcpy, memcpy.inline, memmove}(to, from, const length, false)
 
 /// Another object's bytes, frozen one by one so that poison in one does not spoil its lane.
 def bytes_at(pointer, size) = freeze(load(pointer): vector(size, i8))
@@ -157,68 +149,56 @@ rule alloca_to_vector for amdgpu {
     if is_power_of_two(lane) && pays(slot, bytes)
     => variable v: vector((bytes + lane - 1) / lane, E) in each use of slot {
         // One lane.
-        load(address(slot, o)): E if whole(o, v) => extractelement(v, index(o, v)),
-        store(x: E, address(slot, o)) if whole(o, v) => v = insertelement(v, x, index(o, v)),
+        if whole(o, v) {
+            load(address(slot, o)): E => extractelement(v, index(o, v)),
+            store(x: E, address(slot, o)) => v = insertelement(v, x, index(o, v)),
+        }
 
-        // One lane as another type: the float field among integers.
-        load(address(slot, o)): U
-            if U != E && is_solid(U) && store_size(U) == lane && whole(o, v) && has_bits(U) && has_bits(E)
-            => convert(extractelement(v, index(o, v)), U),
-        store(x: U, address(slot, o))
-            if U != E && is_solid(U) && store_size(U) == lane && whole(o, v) && has_bits(U) && has_bits(E)
-            => v = splice(v, o, x),
+        if is_solid(U) && has_bits(E)
+        let size = store_size(U) {
+            // One lane as another type: the float field among integers.
+            if U != E && size == lane && whole(o, v) && has_bits(U) {
+                load(address(slot, o)): U => convert(extractelement(v, index(o, v)), U),
+                store(x: U, address(slot, o)) => v = splice(v, o, x),
+            }
+            // Several lanes: a subvector or a wide scalar.
+            if lane < size && size <= size_of(T) && whole(size, v) && whole(o, v) && has_bits(U) {
+                load(address(slot, o)): U => convert(slice(v, o, size), U),
+                store(x: U, address(slot, o)) => v = splice(v, o, x),
+            }
+            // Part of a lane.
+            if size < lane && piece(o, size) == size {
+                load(address(slot, o)): U => convert(get(v, o, size), U),
+                store(x: U, address(slot, o)) => v = put(v, o, x),
+            }
+            // A vector of narrow scalars that may begin or end inside a lane.
+            if size_of(S) < lane && multiple_of(o, size_of(S)) && has_bits(U) && is_affordable(v, o, size)
+            if piece(o, min(size, lane)) < size && !(whole(o, v) && whole(size, v)) {
+                load(address(slot, o)): (U @ vector(_, S)) => move(poison: U, 0: type_of(o), v, o, size),
+                store(x: (U @ vector(_, S)), address(slot, o)) => v = move(v, o, x, 0: type_of(o), size),
+            }
+        }
 
-        // Several lanes: a subvector or a wide scalar.
-        load(address(slot, o)): U
-            if is_solid(U) && lane < store_size(U) && store_size(U) <= size_of(T) && whole(store_size(U), v)
-            if whole(o, v) && has_bits(U) && has_bits(E)
-            => convert(slice(v, o, store_size(U)), U),
-        store(x: U, address(slot, o))
-            if is_solid(U) && lane < store_size(U) && store_size(U) <= size_of(T) && whole(store_size(U), v)
-            if whole(o, v) && has_bits(U) && has_bits(E)
-            => v = splice(v, o, x),
-
-        // Part of a lane.
-        load(address(slot, o)): U
-            if is_solid(U) && store_size(U) < lane && piece(o, store_size(U)) == store_size(U) && has_bits(E)
-            => convert(get(v, o, store_size(U)), U),
-        store(x: U, address(slot, o))
-            if is_solid(U) && store_size(U) < lane && piece(o, store_size(U)) == store_size(U) && has_bits(E)
-            => v = put(v, o, x),
-
-        // A vector of narrow scalars that may begin or end inside a lane.
-        load(address(slot, o)): (U @ vector(_, S))
-            if is_solid(U) && size_of(S) < lane && multiple_of(o, size_of(S)) && has_bits(U) && has_bits(E)
-            if piece(o, min(store_size(U), lane)) < store_size(U) && !(whole(o, v) && whole(store_size(U), v))
-            if is_affordable(v, o, store_size(U))
-            => move(poison: U, 0: type_of(o), v, o, store_size(U)),
-        store(x: (U @ vector(_, S)), address(slot, o))
-            if is_solid(U) && size_of(S) < lane && multiple_of(o, size_of(S)) && has_bits(U) && has_bits(E)
-            if piece(o, min(store_size(U), lane)) < store_size(U) && !(whole(o, v) && whole(store_size(U), v))
-            if is_affordable(v, o, store_size(U))
-            => v = move(v, o, x, 0: type_of(o), store_size(U)),
-
-        llvm.{memset, memset.inline}(address(slot, o), byte, const length, false)
-            if is_affordable(v, o, unsigned(length)) && has_bits(E)
-            => v = set(v, o, byte, unsigned(length)),
-
-        // A copy within the array, into it, and out of it.
-        llvm.{memcpy, memcpy.inline, memmove}(address(slot, d), address(slot, s), const length, false)
-            if is_affordable(v, or(d, s), unsigned(length)) && has_bits(E)
-            => v = move(v, d, v, s, unsigned(length)),
-        llvm.{memcpy, memcpy.inline, memmove}(address(slot, d), source, const length, false)
-            let size = unsigned(length)
-            if is_affordable(v, d, size) && has_bits(E)
-            => v = if whole(d, v) && whole(size, v) then splice(v, d, bytes_at(source, size))
-                else move(v, d, bytes_at(source, size), 0: type_of(d), size),
-        llvm.{memcpy, memcpy.inline, memmove}(target, address(slot, s), const length, false)
-            let size = unsigned(length)
-            if is_affordable(v, s, size) && has_bits(E)
-            => store(
-                if whole(s, v) && whole(size, v) then slice(v, s, size)
-                    else move(poison: vector(size, i8), 0: type_of(s), v, s, size),
-                target,
-            ),
+        // A fill; and a copy within the array, into it, and out of it.
+        if has_bits(E)
+        let size = unsigned(length) {
+            llvm.{memset, memset.inline}(address(slot, o), byte, const length, false)
+                if is_affordable(v, o, size)
+                => v = set(v, o, byte, size),
+            transfer(address(slot, d), address(slot, s), length)
+                if is_affordable(v, or(d, s), size)
+                => v = move(v, d, v, s, size),
+            transfer(address(slot, d), source, length)
+                if is_affordable(v, d, size)
+                => v = if whole(d, v) && whole(size, v) then splice(v, d, bytes_at(source, size))
+                    else move(v, d, bytes_at(source, size), 0: type_of(d), size),
+            transfer(target, address(slot, s), length)
+                if is_affordable(v, s, size)
+                let part =
+                    if whole(s, v) && whole(size, v) then slice(v, s, size)
+                    else move(poison: vector(size, i8), 0: type_of(s), v, s, size)
+                => store(part, target),
+        }
 
         // Inside the array, pointers are ordered as their offsets are.
         icmp[p @ (eq | ne | ult | ule | ugt | uge)](a @ address(slot, i), b @ address(slot, j))

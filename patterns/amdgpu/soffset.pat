@@ -55,6 +55,12 @@ def is_unswizzled(rsrc, aux) =
 def is_in_bounds(rsrc, end) =
     rsrc is descriptor(_, records, _) && end <= min_unsigned(records) && max_unsigned(records) < 1 << 32
 
+/// Whether the bounds check cannot tell `offset` from `soffset`.
+def is_checked_alike(access, T, rsrc, offset, soffset) =
+    let end = max_unsigned(offset) + max_unsigned(soffset) + bytes_touched(access, T) in
+    assumed("buffer-in-bounds") || is_checked_whole() || is_in_bounds(rsrc, end)
+
+def is_exact_sum(x, a, b) = x is (add[nuw](_, _) | or(_, _)) || never_wraps(a, b)
 def plus(soffset, u) = if soffset is 0 then u else add[nuw](soffset, u)
 
 /// `voffset = uniform + divergent` becomes `voffset = divergent, soffset += uniform`.
@@ -62,104 +68,75 @@ def plus(soffset, u) = if soffset is 0 then u else add[nuw](soffset, u)
 rule sink_uniform_addend for amdgpu {
     access @ raw_access(T, rsrc, voffset @ sum(u, d), soffset, const aux)
     // A constant addend is free already: it goes into the instruction's immediate offset.
-    if uniform(u) && uniform(soffset) && divergent(d) && !(u is const _)
+    if scalar(u) && scalar(soffset) && !scalar(d) && !(u is const _)
     // A sum that has another use is computed in any case.
     if only_addresses(voffset)
-    if voffset is (add[nuw](_, _) | or(_, _)) || never_wraps(u, d)
+    if is_exact_sum(voffset, u, d)
     if never_wraps(soffset, u)
     if is_unswizzled(rsrc, aux)
     if keeps_alignment(access, T, u)
-    let end = max_unsigned(voffset) + max_unsigned(soffset) + bytes_touched(access, T)
-    if assumed("buffer-in-bounds") || is_checked_whole() || is_in_bounds(rsrc, end)
+    if is_checked_alike(access, T, rsrc, voffset, soffset)
     => access with { voffset: d, soffset: plus(soffset, u) }
 }
 
 // The rest splits an addend out of a deeper expression, one addend at a time.
 
-pattern scaled(x) = {shl, mul}(x, const _)
 /// Triton turns a lane off by giving it an offset past the end of the buffer.
 pattern masked(offset, idle) = select(_, offset, const idle) | select(_, const idle, offset)
 
 /// How many operations may lie between an offset and the addend.
 param reach = 4
-def moves(x) = uniform(x) && !(x is const _)
-/// Whether an addend that moves is `x` itself, or lies at most `k` sums and scalings below it.
-def leads(x, k) = moves(x) || k > 0 && x is (sum(a, _) | scaled(a)) && leads(a, k - 1)
-
-/// That addend, scaled as `x` scales it.
-def addend(x, k) =
-    if moves(x) then x
-    else if x is {op: shl, mul}(a, const c) then op(addend(a, k - 1), c)
-    else if x is sum(a, _) && leads(a, k - 1) then addend(a, k - 1)
-    else poison
-
-/// `x`, less that addend.
-def remainder(x, k) =
-    if moves(x) then 0
-    else if x is {op: shl, mul}(a, const c) then op(remainder(a, k - 1), c)
-    else if x is sum(a, b) && leads(a, k - 1) then (if moves(a) then b else add(remainder(a, k - 1), b))
-    else poison
-
-/// Whether the operations that `remainder` builds again take the place of the old ones, which nothing else uses.
-def is_saved(x, k) =
-    if x is (sum(a, _) | scaled(a)) && !moves(a) && leads(a, k - 1) then
-        (one_use(a) || a is sum(b, _) && uniform(b)) && is_saved(a, k - 1)
-    else true
-
-def factor(x) =
-    if x is shl(_, const c) then 1 << min(unsigned(c), 32) else if x is mul(_, const c) then unsigned(c) else 1
-
-/// Whether no operation on the way to the addend wraps.
-def is_exact(x, k) =
-    if moves(x) then true
-    else if x is scaled(a) then
-        (x is {shl, mul}[nuw](_, _) || max_unsigned(a) * factor(x) < 1 << 32) && is_exact(a, k - 1)
-    else if x is sum(a, b) && leads(a, k - 1) then
-        (x is (add[nuw](_, _) | or(_, _)) || never_wraps(a, b)) && is_exact(a, k - 1)
-    else false
 
 /// Whether a term, times `scale`, may be what `buffer-offsets-non-negative` promises. A negative constant is not.
 def may_be_small(x, scale) =
     min_unsigned(x) * scale < 1 << 31 && !(x is add(_, const c) && unsigned(c) * scale >= 1 << 31)
 
-/// Whether that holds of every term on the way to the addend.
-def all_may_be_small(x, k, scale) =
-    if moves(x) then may_be_small(x, scale)
-    else if x is scaled(a) then all_may_be_small(a, k - 1, scale * factor(x))
-    else if x is sum(a, b) && leads(a, k - 1) then may_be_small(b, scale) && all_may_be_small(a, k - 1, scale)
-    else false
+def moves(x) = scalar(x) && !(x is const _)
 
-def is_promised_small(x, soffset) =
-    assumed("buffer-offsets-non-negative") && may_be_small(soffset, 1) && all_may_be_small(x, reach, 1)
+/// Whether an operand on the way to the addend goes, so that what is built again only takes its place.
+def is_saved(x) = moves(x) || one_use(x) || x is sum(a, _) && scalar(a)
+
+/// `x` as an addend that moves, from at most `k` sums and scalings down, and the rest. Then whether no operation on
+/// the way wraps, and whether each term on the way may be small once `scale` multiplies it.
+def split(x, k, scale) =
+    if moves(x) then (x, 0, true, may_be_small(x, scale))
+    else if k > 0 && x is {op: shl, mul}(a, const c) && is_saved(a) then
+        let factor = if x is shl(_, _) then 1 << min(unsigned(c), 32) else unsigned(c) in
+        let (u, rest, is_exact, is_small) = split(a, k - 1, scale * factor) in
+        (op(u, c), op(rest, c), is_exact && (x is op[nuw](_, _) || max_unsigned(a) * factor < 1 << 32), is_small)
+    else if k > 0 && x is sum(a, b) && is_saved(a) && split(a, k - 1, scale) is (u, rest, is_exact, is_small) then
+        (
+            u,
+            if moves(a) then b else add(rest, b),
+            is_exact && is_exact_sum(x, a, b),
+            is_small && may_be_small(b, scale)
+        )
+    else fail
+
+def is_promised_small(soffset) = assumed("buffer-offsets-non-negative") && may_be_small(soffset, 1)
 
 /// As `sink_uniform_addend`, for an addend under sums, shifts and constant factors, or one that only a promise bounds.
 rule sink_nested_addend for amdgpu trusted "its defs look deeper into an offset than the prover follows" {
     access @ raw_access(T, rsrc, voffset, soffset, const aux)
-    if divergent(voffset) && uniform(soffset) && leads(voffset, reach)
-    if only_addresses(voffset) && is_saved(voffset, reach)
-    if is_unswizzled(rsrc, aux)
-    let u = addend(voffset, reach)
+    if !scalar(voffset) && scalar(soffset) && only_addresses(voffset) && is_unswizzled(rsrc, aux)
+    let (u, rest, is_exact, is_small) = split(voffset, reach, 1)
     if keeps_alignment(access, T, u)
-    if is_exact(voffset, reach) && never_wraps(soffset, u) || is_promised_small(voffset, soffset)
-    let end = max_unsigned(voffset) + max_unsigned(soffset) + bytes_touched(access, T)
-    if assumed("buffer-in-bounds") || is_checked_whole() || is_in_bounds(rsrc, end)
-    => access with { voffset: remainder(voffset, reach), soffset: plus(soffset, u) }
+    if is_exact && never_wraps(soffset, u) || is_small && is_promised_small(soffset)
+    if is_checked_alike(access, T, rsrc, voffset, soffset)
+    => access with { voffset: rest, soffset: plus(soffset, u) }
 }
 
 /// As `sink_nested_addend`, under a mask. The idle lanes keep their offset, and must stay out of bounds once
 /// `soffset` is added to it: so it is past the buffer's end, and leaves room below 2^32 for the promised 2^31.
 rule sink_masked_addend for amdgpu trusted "its defs look deeper into an offset than the prover follows" {
     access @ raw_access(T, rsrc, voffset @ masked(offset, idle), soffset, const aux)
-    if divergent(offset) && uniform(soffset) && leads(offset, reach)
-    if only_addresses(voffset) && is_saved(offset, reach)
-    if is_promised_small(offset, soffset) && is_unswizzled(rsrc, aux)
-    let u = addend(offset, reach)
-    if keeps_alignment(access, T, u)
+    if !scalar(offset) && scalar(soffset) && only_addresses(voffset)
+    if is_promised_small(soffset) && is_unswizzled(rsrc, aux)
+    let (u, rest, _, is_small) = split(offset, reach, 1)
+    if is_small && keeps_alignment(access, T, u)
     if rsrc is descriptor(_, records, _) && max_unsigned(records) <= unsigned(idle) && unsigned(idle) <= 1 << 31
-    let end = max_unsigned(offset) + max_unsigned(soffset) + bytes_touched(access, T)
-    if assumed("buffer-in-bounds") || is_checked_whole() || is_in_bounds(rsrc, end)
+    if is_checked_alike(access, T, rsrc, offset, soffset)
     if voffset is select(mask, first, _)
-    let rest = remainder(offset, reach)
     => access with {
         voffset: if first == offset then select(mask, rest, idle) else select(mask, idle, rest),
         soffset: plus(soffset, u),

@@ -52,5 +52,8 @@ rule commented { // opens
     => x // result
     // closes
 } // after
+def halves(x)=let(lo,hi)=(x%2,x/2)in if all(i in 0..2,i<hi)then(lo,fold(i in 0..hi,sum=0,sum+i))else fail
+rule edges{add(p@phi(..),y)=>phi(v in p,add(v,y))}
+rule shared{slot@alloca(T)=>variable v:T in each use of slot{if lanes(T)==1{load(slot)=>v,store(x,slot)=>v=x}}}
 // The end.
 

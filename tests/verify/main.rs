@@ -140,10 +140,10 @@ fn the_bundled_rules_hold_and_the_manual_lists_those_that_are_trusted() {
 fn the_soffset_split_needs_each_of_its_clauses() {
     let rules = read("patterns/amdgpu/soffset.pat");
     for clause in [
-        "if voffset is (add[nuw](_, _) | or(_, _)) || never_wraps(u, d)",
+        "if is_exact_sum(voffset, u, d)",
         "if never_wraps(soffset, u)",
         "if is_unswizzled(rsrc, aux)",
-        "if assumed(\"buffer-in-bounds\") || is_checked_whole() || is_in_bounds(rsrc, end)",
+        "if is_checked_alike(access, T, rsrc, voffset, soffset)",
     ] {
         refutation(&changed(&rules, clause, ""), "sink_uniform_addend");
     }
@@ -158,7 +158,5 @@ fn a_split_through_a_mask_value_of_minus_four_is_refuted() {
 #[test]
 fn a_promotion_arm_needs_its_offset_to_be_a_multiple_of_the_lane() {
     let rules = read("patterns/amdgpu/promote.pat");
-    for arm in ["load(address(slot, o)): E", "store(x: E, address(slot, o))"] {
-        refutation(&changed(&rules, &format!("{arm} if whole(o, v)"), arm), "alloca_to_vector");
-    }
+    refutation(&changed(&rules, "if whole(o, v) {", "if true {"), "alloca_to_vector");
 }
