@@ -1,5 +1,3 @@
-use std.prelude
-
 /// An operation on a phi of constants is a phi of constants.
 rule phi_of_constants {
     {op: add, mul, xor}(p @ phi(..), const c)
