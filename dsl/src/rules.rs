@@ -430,6 +430,17 @@ impl Program {
         self.walk_with_defs(|visit| rule.arm.walk(visit), visit);
     }
 
+    /// The defs that `rule` can call, and those that give the meaning of an intrinsic in it.
+    pub fn defs_of(&self, rule: &Rule) -> Vec<u32> {
+        self.walk_with_defs(|visit| rule.arm.walk(visit), &mut |_| ())
+    }
+
+    /// The def that has an intrinsic's name. Only proofs read it.
+    fn meaning_of(&self, op: Op) -> Option<u32> {
+        let index = op.is_intrinsic().then(|| self.defs.iter().position(|def| def.name == op.name()))??;
+        Some(index as u32)
+    }
+
     pub fn calls_itself(&self, def: u32) -> bool {
         self.walk_with_defs(|visit| self.walk_def(def, visit), &mut |_| ()).contains(&def)
     }
@@ -446,10 +457,16 @@ impl Program {
     ) -> Vec<u32> {
         let mut called: Vec<u32> = Vec::new();
         let mut note = |part: Part<'a>, called: &mut Vec<u32>| {
-            if let Part::Expr(Expr { kind: ExprKind::Def(def, _), .. }) = part
-                && !called.contains(def)
-            {
-                called.push(*def);
+            let (def, ops): (_, &[Op]) = match part {
+                Part::Expr(Expr { kind: ExprKind::Def(def, _), .. }) => (Some(*def), &[]),
+                Part::Expr(Expr { kind: ExprKind::Build(build), .. }) => (None, &build.ops),
+                Part::Pattern(Pattern { kind: PatternKind::Operation(operation), .. }) => (None, &operation.ops),
+                _ => (None, &[]),
+            };
+            for def in def.into_iter().chain(ops.iter().filter_map(|&op| self.meaning_of(op))) {
+                if !called.contains(&def) {
+                    called.push(def);
+                }
             }
             visit(part);
         };

@@ -98,6 +98,11 @@ pub trait Annotations {
         true
     }
 
+    /// Whether some denormal mode of the function is `positive-zero`.
+    fn flushes_to_positive_zero(&self) -> bool {
+        false
+    }
+
     /// Whether the function has an attribute of this name, LLVM's own or a string.
     fn has_attribute(&self, _name: &str) -> bool {
         false

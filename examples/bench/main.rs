@@ -12,13 +12,14 @@ const LIBCLC: &str = "/usr/lib/clc/amdgcn-amd-amdhsa.bc";
 const TIMES: usize = 5;
 
 type Part = fn(&Bench) -> anyhow::Result<()>;
-const PARTS: [(&str, Part); 7] = [
+const PARTS: [(&str, Part); 8] = [
     ("instcombine", Bench::instcombine),
     ("rules", Bench::many_rules),
     ("pdl", Bench::pdl),
     ("loading", Bench::loading),
     ("small", Bench::small_module),
     ("plugin", Bench::plugin),
+    ("verify", Bench::verify),
     ("shapes", Bench::shapes),
 ];
 
@@ -146,6 +147,25 @@ impl Bench {
             let what = format!("`opt -passes='{pipeline}'` on 20,000 functions with debug info, against 2,000");
             row(&what, seconds(20_000)?, seconds(2_000)?, "s", 15.0);
         }
+        Ok(())
+    }
+
+    /// With a cache of its own, which starts empty.
+    fn verify(&self) -> anyhow::Result<()> {
+        let cache = format!("XDG_CACHE_HOME={}", self.folder.path().display());
+        let (command, start) = (["env", &cache, &self.patc, "verify", "std", "--format", "json"], Instant::now());
+        let verdicts = output(&command)?;
+        let cold = start.elapsed().as_secs_f64();
+        row("`patc verify std` from the cache, against from cold", measure(TIMES, &command)?.seconds, cold, "s", 0.05);
+        let seconds = |line: &str| serde_json::from_str::<serde_json::Value>(line).ok()?["seconds"].as_f64();
+        let mut each: Vec<f64> =
+            verdicts.lines().map(seconds).collect::<Option<_>>().context("a verdict has no time")?;
+        each.sort_by(f64::total_cmp);
+        println!(
+            "| the processor time of the median rule, and of all | {:.3} s | {:.0} s | | |",
+            each[each.len() / 2],
+            each.iter().sum::<f64>()
+        );
         Ok(())
     }
 

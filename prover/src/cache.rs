@@ -5,6 +5,7 @@ use crate::verdict::{Gap, Verdict};
 use patc_cache::{Cache, Key};
 use patc_dsl::print;
 use patc_dsl::rules::Rule;
+use std::time::Duration;
 
 /// The default keeps nothing.
 #[derive(Default)]
@@ -28,8 +29,8 @@ impl Verdicts {
         Verdicts { cache: Cache::open("proofs"), makers: format!("{own} {solvers:?}").into_bytes() }
     }
 
-    /// The verdict, and whether it was kept from an earlier run.
-    pub fn of(&self, prover: &Prover, rule: &Rule) -> (Verdict, bool) {
+    /// The verdict, with the processor time that it took unless it was kept from an earlier run.
+    pub fn of(&self, prover: &Prover, rule: &Rule) -> (Verdict, Option<Duration>) {
         let text = print::standalone(rule, prover.program, prover.sources);
         let options = format!("{:?} {:?}", prover.solvers.timeout(), prover.budget);
         let key = Key::of(&[
@@ -39,16 +40,16 @@ impl Verdicts {
             options.as_bytes(),
         ]);
         if let Some(kept) = self.cache.get(&key).and_then(|bytes| postcard::from_bytes(&bytes).ok()) {
-            return (kept, true);
+            return (kept, None);
         }
-        let verdict = prover.verdict(rule);
+        let (verdict, time) = prover.timed_verdict(rule);
         if !prover.solvers.has_failed()
             && !has_timed_out(&verdict)
             && let Ok(bytes) = postcard::to_stdvec(&verdict)
         {
             self.cache.put(&key, &bytes);
         }
-        (verdict, false)
+        (verdict, Some(time))
     }
 }
 

@@ -19,7 +19,7 @@ pub struct Case {
     trail: Trail,
     pub types: TypeList,
     /// The order in which counterexamples are easier to read.
-    size: (bool, bool, u32, u32),
+    size: (bool, u32, u32),
 }
 
 #[derive(Default)]
@@ -58,16 +58,12 @@ impl Case {
         }
         let lanes: Vec<u32> = all.iter().filter_map(|&ty| types.split(ty).0).collect();
         let widths = || all.iter().filter_map(|&ty| types.width(ty));
-        let size = (attempt.world.flushing.is_some(), !lanes.is_empty(), widths().max().unwrap_or(0), widths().sum());
+        let size = (!lanes.is_empty(), widths().max().unwrap_or(0), widths().sum());
         Case { region, trail: attempt.trail().clone(), types: TypeList { scalars, lanes }, size }
     }
 
     pub fn is_usual(&self) -> bool {
         self.region == Region::Usual
-    }
-
-    pub fn flushes(&self) -> bool {
-        self.size.0
     }
 
     /// Runs it again, in this thread's terms.

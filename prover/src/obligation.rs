@@ -11,7 +11,7 @@ use super::verdict::Fault;
 use patc_dsl::builtins::Builtin;
 use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::Op;
-use patc_dsl::rules::{Outcome, Target};
+use patc_dsl::rules::Outcome;
 use patc_engine::evaluate::FlagSet;
 use patc_engine::semantics::Bits;
 
@@ -126,6 +126,7 @@ fn fires(attempt: &Attempt, run: &mut Run, compared: &[Term]) -> Term {
             None => run.approximate(is_made, format!("what the promise {name:?} means")),
         }
     }
+    fires = fires & term::all(attempt.walks.iter().map(|walk| run.walk_holds(walk)));
     fires = fires & run.promised() & term::all(run.hypotheses.iter().copied());
     let mentioned = term::variables(&[compared, &[fires]].concat());
     if mentioned.contains(&run.thread) || mentioned.contains(&run.active) {
@@ -181,7 +182,7 @@ impl Obligation {
         let source_is_undefined = term::any(sides.source.iter().map(|&value| run.is_undefined(value)));
         let licences = LICENCES.map(|flag| licence(graph, &sides.source, &sides.built, flag));
         let faults = faults(attempt, run, &sides, &licences);
-        run.approximate_objects(&sides.source, attempt.setting.rule.target == Some(Target::Spirv));
+        run.approximate_objects(&sides.source);
         let has_wrong_operand = has_wrong_operand(run, &sides.built);
         let fires = fires(attempt, run, &[term::any(faults.iter().map(|fault| fault.1)), source_is_undefined]);
 

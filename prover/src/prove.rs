@@ -41,7 +41,12 @@ pub struct Prover<'a> {
 impl Prover<'_> {
     /// It works on the current thread pool, whose threads need a large stack.
     pub fn verdict(&self, rule: &Rule) -> Verdict {
-        self.with_proof(rule, |proof| proof.verdict(true))
+        self.timed_verdict(rule).0
+    }
+
+    /// With the processor time that it took.
+    pub fn timed_verdict(&self, rule: &Rule) -> (Verdict, Duration) {
+        self.with_proof(rule, |proof| (proof.verdict(true), self.budget - proof.search.budget.left()))
     }
 
     /// The verdict in the usual types alone. It is much quicker, and good for a search, but not for a user.
@@ -49,7 +54,7 @@ impl Prover<'_> {
         self.with_proof(rule, |proof| proof.verdict(false))
     }
 
-    fn with_proof(&self, rule: &Rule, body: impl FnOnce(Proof) -> Verdict) -> Verdict {
+    fn with_proof<T>(&self, rule: &Rule, body: impl FnOnce(Proof) -> T) -> T {
         let (words, budget) = (Vocabulary::of(self.program, rule), Budget::new(self.budget));
         let most_steps = if rule.trusted.is_some() { MOST_STEPS_IF_BRIEF } else { MOST_STEPS };
         let setting = Setting { rule, defs: &self.program.defs, words: &words, machine: self.machine, most_steps };
@@ -166,12 +171,12 @@ impl Proof<'_> {
         let open = TypeList::union(open.map(|it| &it.0.types));
         let is_all_shown = findings.iter().all(|finding| matches!(finding, Some(Finding::Holds)));
         let is_closed = |case: &&Case| is_all_shown || case.types.scalars.iter().all(|it| !open.scalars.contains(it));
-        let mut coverage = Coverage::default();
+        let meanings = self.setting.words.meanings.iter().map(|meaning| meaning.0.name().to_owned()).collect();
+        let mut coverage = Coverage { meanings, ..Coverage::default() };
         for case in cases.all.iter().filter(|_| cases.is_complete).filter(is_closed) {
             let is_listed = coverage.proved.as_ref().is_some_and(|proved| proved.contains(&case.types));
-            if (!is_listed || case.flushes() && !coverage.with_flushing) && self.may_fire(case) == Some(true) {
+            if !is_listed && self.may_fire(case) == Some(true) {
                 coverage.add(&case.types);
-                coverage.with_flushing |= case.flushes();
             }
         }
         coverage
@@ -189,7 +194,10 @@ impl Proof<'_> {
             if index > first_wrong.load(Ordering::Relaxed) || self.search.budget.is_spent() {
                 return Showing::Nothing;
             }
-            let showing = proof.examine(examination, &unanswered);
+            // Time-outs at odd widths say nothing of how a solver will fare in the other regions.
+            let own = AtomicUsize::new(0);
+            let is_width = matches!(examination.region, Region::Width(_) | Region::Lanes(_));
+            let showing = proof.examine(examination, if is_width { &unanswered } else { &own });
             if let Showing::Wrong(_) = showing {
                 first_wrong.fetch_min(index, Ordering::Relaxed);
             }

@@ -25,6 +25,8 @@ pub enum Region {
     Usual,
     /// The few types that examples are made of, the most ordinary first.
     Examples,
+    /// Functions that flush subnormals, in any mode.
+    Flushing,
     Width(u32),
     Lanes(u32),
     /// Types with padding, nested types, and GEPs of up to four indices of any width.
@@ -58,6 +60,9 @@ impl Region {
     pub fn further(rule: &Rule, words: &Vocabulary) -> Vec<Examination> {
         let mut all = Vec::new();
         let mut add = |region: Region, is_solved: bool| all.push(Examination { region, is_solved });
+        if words.can_tell_flushing() {
+            add(Region::Flushing, true);
+        }
         let notable = notable_widths(words);
         for width in 1..=limits::INT_BITS {
             let is_usual =
@@ -89,6 +94,7 @@ impl Region {
             let (ty, instruction) = (graph.ty(value), graph.instruction(value));
             match self {
                 Region::Usual | Region::Examples => true,
+                Region::Flushing => types.format(ty).is_some(),
                 Region::Width(width) => types.int_width(ty) == Some(width),
                 Region::Lanes(count) => types.split(ty).0 == Some(count),
                 Region::Layouts => {

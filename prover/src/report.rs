@@ -8,7 +8,6 @@ use super::search::evaluate;
 use super::term::{self, Assignment, TRUE, Term};
 use super::verdict::{Binding, Counterexample, Fault};
 use super::vocabulary::distinct;
-use super::world::Flush;
 use patc_dsl::builtins::Builtin;
 use patc_dsl::load::Sources;
 use patc_dsl::modifiers::Flags;
@@ -148,11 +147,7 @@ impl<'a, 'b> Report<'a, 'b> {
 
     /// The function's attribute for each kind of float, where it flushes.
     fn denormal_modes(&self) -> Vec<Binding> {
-        let name = |flush: Flush| match (self.holds(flush.happens), self.holds(flush.drops_sign)) {
-            (false, _) => "ieee",
-            (true, false) => "preserve-sign",
-            (true, true) => "positive-zero",
-        };
+        let name = |flushes: Term| if self.holds(flushes) { "preserve-sign" } else { "ieee" };
         let modes = ["\"denormal-fp-math-f32\"", "\"denormal-fp-math\""]
             .into_iter()
             .zip(self.run.world.flushing.into_iter().flatten());

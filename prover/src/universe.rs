@@ -63,6 +63,7 @@ impl Measure for Aligned {
 }
 
 pub struct Universe {
+    pub region: Region,
     pub types: Types,
     pub stack_space: u32,
     /// Of a value.
@@ -116,6 +117,16 @@ fn usual_values(words: &Vocabulary, stack: Scalar) -> Vec<Shaped> {
     scalars_and_named(&scalars, words).into_iter().chain(vectors).collect()
 }
 
+/// A denormal mode is the same for every lane.
+fn float_values(words: &Vocabulary) -> Vec<Shaped> {
+    let scalars = [&Format::ALL.map(Scalar::Float)[..], &[Int(1), Int(16), Int(32), Int(64)]].concat();
+    let counts = words.lanes.iter().copied().chain(words.mixes_lanes.then_some(2));
+    scalars_and_named(&scalars, words)
+        .into_iter()
+        .chain(counts.flat_map(|count| vectors(count, &[FLOAT], words)))
+        .collect()
+}
+
 fn ordinary_values(words: &Vocabulary, stack: Scalar) -> Vec<Shaped> {
     let mut all = scalars_and_named(&[Int(32), FLOAT, Int(1), Int(64), Int(8), HALF, Pointer(0), stack], words);
     let counts = words.lanes.iter().copied().chain(words.mixes_lanes.then_some(4));
@@ -148,6 +159,7 @@ impl Universe {
         let swaps_pointers = region == Region::OtherPointers;
         let mut universe = Universe {
             types: Types::new(Box::new(Aligned { machine, swaps_pointers })),
+            region,
             stack_space: if swaps_pointers { 0 } else { machine.stack_space() },
             values: Vec::new(),
             indices: Vec::new(),
@@ -192,6 +204,7 @@ impl Universe {
         let (shapes, widths) = match region {
             Region::Width(width) => (values_of_width(width, words, stack), vec![width]),
             Region::Lanes(count) => (values_with_lanes(count, words, stack), Vec::new()),
+            Region::Flushing => (float_values(words), Vec::new()),
             Region::Examples => (ordinary_values(words, stack), vec![32]),
             _ => (usual_values(words, stack), WIDTHS.into()),
         };
@@ -221,6 +234,8 @@ impl Universe {
         if words.takes_aggregates_apart() {
             let aggregates = [pair, self.array(2, Int(16)), self.record(&[Int(8), Int(16)])];
             self.values.extend(aggregates);
+            let empty = self.record(&[]);
+            self.values.push(empty);
         }
     }
 

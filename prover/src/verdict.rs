@@ -21,8 +21,8 @@ pub struct Coverage {
     pub changes_no_value: bool,
     /// `None` if it fires at no type.
     pub proved: Option<TypeList>,
-    /// Whether that includes functions that flush subnormals.
-    pub with_flushing: bool,
+    /// The intrinsics whose meaning was taken from a def.
+    pub meanings: Vec<String>,
     /// Where every case was proved.
     pub also_proved: Vec<Region>,
     /// Where it fired on edge values, and was right on them.

@@ -7,6 +7,7 @@ use patc_dsl::rules::{Expr, ExprKind, Literal, Outcome, Part, Pattern, PatternKi
 use patc_dsl::scalar::Scalar;
 use patc_dsl::signature::{Element, Lanes, Shape};
 use patc_dsl::syntax::Operator;
+use patc_engine::semantics::may_flush;
 
 /// The widths at which every rule is proved.
 pub const WIDTHS: [u32; 11] = [1, 2, 3, 4, 5, 6, 7, 8, 16, 32, 64];
@@ -34,6 +35,8 @@ pub struct Vocabulary {
     /// Whether one lane of a vector can differ from another in what happens to it.
     pub mixes_lanes: bool,
     pub has_variables: bool,
+    /// The intrinsics whose meaning a def gives, each with that def.
+    pub meanings: Vec<(Op, u32)>,
     /// The defs that can call themselves.
     pub recursive: Vec<u32>,
 }
@@ -76,6 +79,9 @@ impl Vocabulary {
             Part::Expr(expr) => words.expr(expr),
         });
         words.recursive = distinct(words.recursive).into_iter().filter(|&def| program.calls_itself(def)).collect();
+        let meaning =
+            |def: u32| Some((Op::from_name(&program.defs[def as usize].name).filter(|op| op.is_intrinsic())?, def));
+        words.meanings = program.defs_of(rule).into_iter().filter_map(meaning).collect();
         (words.ops, words.numbers) = (distinct(words.ops), distinct(words.numbers));
         for op in words.ops.clone() {
             words.operation(op);
@@ -101,6 +107,11 @@ impl Vocabulary {
         let own = if constructor == Builtin::Int { Builtin::Width } else { Builtin::Lanes };
         self.builtins.iter().any(|builtin| [own, Builtin::SizeOf, Builtin::StoreSize].contains(builtin))
             || self.sizes.iter().any(|size| size.1 == constructor)
+    }
+
+    pub fn can_tell_flushing(&self) -> bool {
+        self.builtins.contains(&Builtin::KeepsSubnormals)
+            || self.ops.iter().any(|&op| may_flush(op) && !op.flags().is_empty())
     }
 
     pub fn takes_aggregates_apart(&self) -> bool {

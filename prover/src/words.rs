@@ -1,6 +1,7 @@
 //! Verdicts in words.
 
 use crate::verdict::{Counterexample, Coverage, Doubt, Fault, Gap, Region, TypeList, Verdict};
+use patc_dsl::scalar::Scalar;
 use std::fmt::{self, Display, Formatter};
 
 impl Verdict {
@@ -29,26 +30,31 @@ impl Coverage {
         if self.changes_no_value {
             return vec!["it changes no value".to_owned()];
         }
-        let flushing = if self.with_flushing { "; with subnormals kept or flushed" } else { "" };
-        let mut lines = Vec::from_iter(self.proved.iter().map(|types| format!("at {types}{flushing}")));
+        let mut lines = Vec::from_iter(self.proved.iter().map(|types| format!("at {types}")));
+        lines.extend(self.meanings.iter().map(|name| format!("if `{name}` means what its def says")));
         if !self.also_proved.is_empty() {
-            lines.push(format!("also at {}", regions(&self.also_proved)));
+            lines.push(format!("also at {}", regions(&self.also_proved, |_| false)));
         }
         if !self.tested.is_empty() {
-            lines.push(format!("tested on edge values at {}", regions(&self.tested)));
+            let is_proved = |width: u32| {
+                self.also_proved.contains(&Region::Width(width))
+                    || self.proved.iter().any(|it| it.scalars.contains(&Scalar::Int(width)))
+            };
+            lines.push(format!("tested on edge values at {}", regions(&self.tested, is_proved)));
         }
         lines
     }
 }
 
-/// Widths come as ranges, and counts of lanes as one list.
-fn regions(regions: &[Region]) -> String {
+/// Widths come as ranges, which run on through those that are implied, and counts of lanes as one list.
+fn regions(regions: &[Region], is_implied: impl Fn(u32) -> bool) -> String {
     let (mut widths, mut lanes, mut others) = (Vec::new(), Vec::new(), Vec::new());
     for region in regions {
         match *region {
             Region::Width(width) => widths.push(width),
             Region::Lanes(count) => lanes.push(count),
             Region::Usual | Region::Examples => others.push("the usual types"),
+            Region::Flushing => others.push("flushed subnormals"),
             Region::Layouts => others.push("padded and nested types"),
             Region::Lengths => others.push("other lengths"),
             Region::OtherPointers => others.push("other pointer widths"),
@@ -58,9 +64,9 @@ fn regions(regions: &[Region]) -> String {
         [first, _, .., last] => format!("i{first} to i{last}"),
         _ => list(&Vec::from_iter(run.iter().map(|width| format!("i{width}")))),
     };
-    let mut parts: Vec<String> = widths.chunk_by(|a, b| a + 1 == *b).map(range).collect();
+    let mut parts: Vec<String> = widths.chunk_by(|a, b| (a + 1..*b).all(&is_implied)).map(range).collect();
     if !lanes.is_empty() {
-        parts.push(format!("vectors of {} lanes", list(&lanes)));
+        parts.push(vectors(&lanes));
     }
     parts.extend(others.into_iter().map(str::to_owned));
     parts.join(", ")
@@ -89,12 +95,16 @@ fn list<T: ToString>(items: &[T]) -> String {
     items.iter().map(T::to_string).collect::<Vec<String>>().join(", ")
 }
 
+fn vectors(lanes: &[u32]) -> String {
+    format!("vectors of {} {}", list(lanes), if lanes == [1] { "lane" } else { "lanes" })
+}
+
 impl Display for TypeList {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         match (self.scalars.as_slice(), self.lanes.as_slice()) {
             ([], _) => write!(f, "its one type"),
             (scalars, []) => write!(f, "{}", list(scalars)),
-            (scalars, lanes) => write!(f, "{}, vectors of {} lanes", list(scalars), list(lanes)),
+            (scalars, lanes) => write!(f, "{}, {}", list(scalars), vectors(lanes)),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What a rule can observe of the module and the function that it runs in.
 
-use crate::term::{self, TRUE, Term};
+use crate::term::{TRUE, Term};
 use patc_dsl::rules::Target;
 use patc_dsl::scalar::Format;
 use patc_engine::semantics::{Bits, is_subnormal};
@@ -8,44 +8,31 @@ use patc_engine::semantics::{Bits, is_subnormal};
 #[derive(Clone, Copy)]
 pub struct World {
     pub is_little_endian: Term,
-    /// For `float`, and for the other formats. `None` once it is settled that nothing is flushed.
+    /// For `float`, and for the other formats. `None` where nothing is flushed.
     pub flushing: Option<[DenormalMode; 2]>,
 }
 
+/// Whether subnormal operands, and results, become the zero of their sign.
 #[derive(Clone, Copy)]
 pub struct DenormalMode {
-    pub operands: Flush,
-    pub results: Flush,
+    pub operands: Term,
+    pub results: Term,
 }
 
-#[derive(Clone, Copy)]
-pub struct Flush {
-    pub happens: Term,
-    pub drops_sign: Term,
-}
-
-impl Flush {
-    pub fn apply(self, format: Format, bits: Term) -> Term {
-        bits.with_number_changed(format, |number| {
-            let zero = self.drops_sign.choose(&number.like(0), &(number & number.sign_bit()));
-            (self.happens & is_subnormal(format, &number)).choose(&zero, &number)
-        })
-    }
-}
-
-impl DenormalMode {
-    fn keeps(self) -> Term {
-        !self.operands.happens & !self.results.happens
-    }
+/// A float, or where `happens` and it is subnormal, the zero of its sign.
+pub fn flushed(format: Format, bits: Term, happens: Term) -> Term {
+    bits.with_number_changed(format, |number| {
+        (happens & is_subnormal(format, &number)).choose(&(number & number.sign_bit()), &number)
+    })
 }
 
 impl World {
     /// Any in which a rule for `target` can fire.
-    pub fn any(target: Option<Target>) -> World {
-        let flush = || Flush { happens: Term::fresh(1), drops_sign: Term::fresh(1) };
+    pub fn any(target: Option<Target>, may_flush: bool) -> World {
+        let mode = |()| DenormalMode { operands: Term::fresh(1), results: Term::fresh(1) };
         World {
             is_little_endian: if target.is_some() { TRUE } else { Term::fresh(1) },
-            flushing: Some([(); 2].map(|()| DenormalMode { operands: flush(), results: flush() })),
+            flushing: may_flush.then(|| [(); 2].map(mode)),
         }
     }
 
@@ -54,10 +41,6 @@ impl World {
     }
 
     pub fn keeps_subnormals(&self, format: Format) -> Term {
-        self.mode(format).map_or(TRUE, DenormalMode::keeps)
-    }
-
-    pub fn keeps_all_subnormals(&self) -> Term {
-        term::all(self.flushing.into_iter().flatten().map(DenormalMode::keeps))
+        self.mode(format).map_or(TRUE, |mode| !mode.operands & !mode.results)
     }
 }

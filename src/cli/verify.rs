@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// Prove or refute rules
 #[derive(clap::Args)]
@@ -54,8 +54,8 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 struct Judged<'a> {
     rule: &'a Rule,
     verdict: Verdict,
-    is_cached: bool,
-    took: Duration,
+    /// Processor time; none if the verdict was in the cache.
+    took: Option<Duration>,
 }
 
 impl Judged<'_> {
@@ -78,8 +78,8 @@ impl Judged<'_> {
         object["rule"] = json!(self.rule.name);
         object["verdict"] = json!(self.verdict.word());
         object["details"] = json!(self.lines(loaded));
-        object["cached"] = json!(self.is_cached);
-        object["seconds"] = json!(self.took.as_millis() as f64 / 1000.0);
+        object["cached"] = json!(self.took.is_none());
+        object["seconds"] = json!(self.took.unwrap_or_default().as_millis() as f64 / 1000.0);
         if let Verdict::Refuted(found) = &self.verdict {
             let values = found.bindings.iter().map(|binding| (binding.name.clone(), json!(binding.value)));
             object["counterexample"] = json!({ "values": serde_json::Map::from_iter(values), "module": found.module });
@@ -111,9 +111,8 @@ pub fn run(args: &Args) -> Outcome {
     let prover = Prover { program, sources: &loaded.sources, machine: &Model, solvers: &solvers, budget: args.budget };
     let verdicts = if args.no_cache { Verdicts::default() } else { Verdicts::open() };
     let judge = |rule| {
-        let started = Instant::now();
-        let (verdict, is_cached) = verdicts.of(&prover, rule);
-        Judged { rule, verdict, is_cached, took: started.elapsed() }
+        let (verdict, took) = verdicts.of(&prover, rule);
+        Judged { rule, verdict, took }
     };
     let all_good = in_order(&rules, judge, |judged| judged.report(args, &loaded));
     solvers.finish().and(all_good)

@@ -110,6 +110,12 @@ impl Annotations for FunctionAnnotations<'_> {
         self.definition.keeps_subnormals(format)
     }
 
+    fn flushes_to_positive_zero(&self) -> bool {
+        let mut modes =
+            ["denormal-fp-math", "denormal-fp-math-f32"].into_iter().filter_map(|it| self.definition.attribute(it));
+        modes.any(|mode| mode.contains("positive-zero"))
+    }
+
     fn has_attribute(&self, name: &str) -> bool {
         self.definition.has_attribute(None, name) || self.definition.attribute(name).is_some()
     }

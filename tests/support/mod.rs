@@ -73,6 +73,8 @@ impl Folder {
         let mut command = Command::new("bash");
         command.args(["-o", "pipefail", "-c", line]).current_dir(self.0.path());
         command.env("PATH", format!("{ours}:{}", std::env::var("PATH").unwrap()));
+        // No test sees what another, or an earlier run, has proved or measured.
+        command.env("XDG_CACHE_HOME", self.0.path().join(".cache"));
         command
     }
 

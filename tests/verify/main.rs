@@ -1,10 +1,12 @@
 //! `patc verify`: its verdicts, what it prints, and the bundled rules.
 
 mod intrinsics;
+mod mended;
 mod mutants;
 #[path = "../support/mod.rs"]
 mod support;
 mod terms;
+mod workflow;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -82,7 +84,13 @@ fn a_counterexample_is_at_the_narrowest_width_and_names_each_value() {
 #[test]
 fn a_proof_lists_only_the_widths_that_the_guards_admit() {
     let folder = Folder::with(&[("r.pat", "rule r { add(x, 0) if width(x) >= 8 && lanes(x) == 1 => x }")]);
-    assert_eq!(folder.expect(0, "patc verify r.pat"), "proved r\n    at i8, i16, i32, i64\n");
+    let shown = [
+        "proved r",
+        "    at i8, i16, i32, i64",
+        "    also at i9, i12, i24, i48, i128, vectors of 1 lane",
+        "    tested on edge values at i10 to i127",
+    ];
+    assert_eq!(folder.expect(0, "patc verify r.pat").lines().collect::<Vec<&str>>(), shown);
 }
 
 /// A folder with a true rule, and with solvers that are shell scripts.

@@ -28,14 +28,7 @@ pub fn rule(rule: &Rule, names: &[String], defs: &[Def]) -> String {
 
 /// A rule and the defs that it can call, as a file that uses no other.
 pub fn standalone(rule: &Rule, program: &Program, sources: &Sources) -> String {
-    let mut called: Vec<usize> = Vec::new();
-    program.walk(rule, &mut |part| {
-        if let Part::Expr(Expr { kind: ExprKind::Def(def, _), .. }) = part
-            && !called.contains(&(*def as usize))
-        {
-            called.push(*def as usize);
-        }
-    });
+    let called: Vec<usize> = program.defs_of(rule).into_iter().map(|def| def as usize).collect();
     let mut def_names = vec![String::new(); program.defs.len()];
     let wanted = called.iter().map(|&def| program.defs[def].name.as_str());
     for (&def, name) in called.iter().zip(distinct(wanted, |name| Builtin::from_name(name).is_some())) {

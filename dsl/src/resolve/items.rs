@@ -48,7 +48,7 @@ impl<'a> Items<'a> {
                 _ => continue,
             };
             let (name, list) = (&definition.name, &mut items.definitions[namespace as usize]);
-            if let Some(what) = names::reserved(&name.text) {
+            if let Some(what) = names::reserved(&name.text).filter(|_| !name.text.contains('.')) {
                 let message = format!("`{}` is {what}, so it cannot name a {}", name.text, namespace.word());
                 diagnostics.push(Diagnostic::error(name.span, message).help("choose another name"));
             } else if let Some(first) =

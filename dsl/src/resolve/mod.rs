@@ -12,6 +12,7 @@ mod pattern;
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
 use crate::limits;
 use crate::load::Sources;
+use crate::ops::Op;
 use crate::ops::Traits;
 use crate::rules::{Arm, Clause, Def, EachUse, Expr, Outcome, Phase, Program, Rule, Slot, Target};
 use crate::syntax::{self, Arms, Definition, File, ItemKind, Name, Term};
@@ -134,7 +135,30 @@ impl<'a, 'd> Resolver<'a, 'd> {
         found
     }
 
+    /// A def with a dotted name gives the meaning of that intrinsic.
+    fn check_meaning(&mut self, def: &Definition) {
+        let Name { text, span } = &def.name;
+        let Some(op) = Op::from_name(text) else {
+            let error = Diagnostic::error(*span, format!("there is no intrinsic `{text}`"));
+            return self.report(error.suggest(
+                text,
+                Op::all().map(|op| -> &str { op.name() }),
+                "leave out any suffix for its types",
+            ));
+        };
+        if !op.effects().is_empty() {
+            let help = "a def can say only what one thread computes from the operands";
+            self.error(*span, format!("`{text}` accesses memory or other lanes"), help);
+        } else if !op.signature().takes(def.parameters.len()) {
+            let count = op.signature().operands.len();
+            self.error(*span, format!("`{text}` has {count} operands"), "give the def a parameter for each");
+        }
+    }
+
     fn def(mut self, def: &'a Definition, doc: &str) -> Def {
+        if def.name.text.contains('.') {
+            self.check_meaning(def);
+        }
         for parameter in &def.parameters {
             self.declare(parameter, Role::Plain);
         }

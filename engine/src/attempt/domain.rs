@@ -98,6 +98,7 @@ impl<'r> Domain<'r, Value> for Attempt<'r, '_, '_> {
             }
             self.scratch.inner_effects.push(value);
         }
+        self.note_arithmetic(node.op, node.ty);
         Ok(Some(View {
             op: node.op,
             predicate: node.predicate,
@@ -218,6 +219,7 @@ impl<'r> Domain<'r, Value> for Attempt<'r, '_, '_> {
         let Blueprint { op, flags, predicate, held, alignment, .. } = blueprint;
         self.has_valid_mask(op, operands).or_abandon(ILL_TYPED)?;
         let effects = if flags.contains(Flags::VOLATILE) { Effects::MEMORY } else { op.effects() };
+        self.note_arithmetic(op, ty);
         let alignment_log2 = alignment.unwrap_or(1).ilog2() as u8;
         let node = Node { flags, predicate, held, alignment_log2, effects, ..Node::new(op, ty) };
         if let Some(folded) = self.fold(&node, operands)? {

@@ -17,7 +17,9 @@ pub use each_use::EveryUse;
 
 use crate::analysis::{Analysed, Spot};
 use crate::evaluate::{self, Results, State, Stop, Tried};
-use crate::ir::{Block, Node, Value};
+use crate::ir::{Block, Node, Type, Value};
+use crate::semantics::may_flush;
+use patc_dsl::ops::Op;
 use patc_dsl::rules::{Arm, Def, Rule};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -37,6 +39,8 @@ pub struct Scratch<'r> {
     inner_effects: Vec<Value>,
     /// The blocks that control comes from, for each phi that has been looked into.
     edges: FxHashMap<Value, Vec<Block>>,
+    /// Whether float arithmetic has been matched or built.
+    saw_arithmetic: bool,
     /// Only when a miss is to be explained.
     pub trace: Option<Trace>,
 }
@@ -85,12 +89,18 @@ impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
         (self.root, self.scratch.state.steps, self.scratch.state.accounted) = (root, 0, 0);
         self.scratch.inner_effects.clear();
         self.ir.spot = self.ir.spot.and(Some(Spot::Before(root)));
+        self.scratch.saw_arithmetic = false;
         if !self.scratch.drafts.is_empty() {
             // Clearing takes time in proportion to the capacity.
             self.scratch.drafts.clear();
             self.scratch.drafts.shrink_to(32);
         }
         self.try_arm(arm, accept)
+    }
+
+    #[inline]
+    fn note_arithmetic(&mut self, op: Op, ty: Type) {
+        self.scratch.saw_arithmetic |= op == Op::FCMP || self.ir.types.format(ty).is_some() && may_flush(op);
     }
 
     fn node(&self, value: Value) -> Node {

@@ -214,6 +214,15 @@ pub trait Expressions<'r, V: Handle>: Domain<'r, V> {
         result
     }
 
+    /// Evaluates a def on arguments that are at hand.
+    fn apply_def(&mut self, def: u32, arguments: Vec<Datum<'r, V>>) -> Tried<Datum<'r, V>> {
+        let (outer, depth) = (self.state_mut().enter(arguments), self.state().depth);
+        let result = self.call_at(def, &[], self.state().base);
+        self.state_mut().leave(outer);
+        self.state_mut().depth = depth;
+        result
+    }
+
     /// Evaluates a def in a new frame that begins at `base`.
     fn call_at(&mut self, index: u32, arguments: &'r [Expr], base: usize) -> Tried<Datum<'r, V>> {
         for argument in arguments {

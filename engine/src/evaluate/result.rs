@@ -149,12 +149,14 @@ pub trait Results<'r, V: Handle>: Domain<'r, V> {
 
     /// Where subnormals are flushed, even `fmul(x, 1.0)` does something, so it may give way only to other arithmetic.
     fn check_flushing(&mut self, reached: &[V]) -> Tried<()> {
-        let Some(format) = self.types().format(self.ty(self.root())) else { return Ok(()) };
+        let root = self.root();
+        let Some(format) = self.types().format(self.ty(root)) else { return Ok(()) };
         let flushes = |value: V| self.blueprint(value).is_some_and(|instruction| may_flush(instruction.op));
-        if !flushes(self.root()) || reached.iter().any(|&value| self.is_new(value) && flushes(value)) {
+        if !flushes(root) || reached.iter().any(|&value| self.is_new(value) && flushes(value)) {
             return Ok(());
         }
-        let keeps = self.keeps_subnormals(format)?;
+        let read = self.operands(root).first().and_then(|&operand| self.types().format(self.ty(operand)));
+        let keeps = self.keeps_subnormals(format)? & self.keeps_subnormals(read.unwrap_or(format))?;
         self.require(keeps, "the root may flush a subnormal here, and the result would not")
     }
 }

@@ -50,8 +50,6 @@ impl Attempt<'_, '_> {
             if !self.decide(folded.is_left)? {
                 return Ok(self.new_constant(ty, folded.bits));
             }
-        } else if built.op == Op::GETELEMENTPTR && *self.graph.form(built.operands[0]) == Form::Special(Op::NULL) {
-            return self.lacks("what a step from null may access");
         }
         let writes = built.effects().contains(Effects::WRITES);
         Ok(if writes {

@@ -165,6 +165,14 @@ impl<'r> Attempt<'r, '_> {
                 Some(object) => object.held.filter(|_| object.op != Op::GETELEMENTPTR).or_abandon(NO_CASE)?,
                 None => return self.lacks("the declared type of an unknown object"),
             }),
+            Builtin::TypePath
+            | Builtin::ScalarPath
+            | Builtin::AccessChain
+            | Builtin::IsAccessChain
+            | Builtin::MembersAt
+            | Builtin::MemberChoice
+            | Builtin::ScalarAt
+            | Builtin::OffsetInScalar => self.answer_by_walking(builtin, arguments)?,
             Builtin::Alignment => Datum::exactly(self.alignment(first.value()?)?),
 
             // These tell nothing of any value.

@@ -10,17 +10,21 @@ mod control;
 mod domain;
 mod guards;
 mod instructions;
+mod meanings;
 mod others;
+mod paths;
 mod phis;
 mod plan;
 mod trail;
 mod values;
 
 pub use guards::Claim;
+pub use paths::Walk;
 pub use plan::Plan;
 pub use trail::Trail;
 
-use crate::graph::{Graph, Value};
+use crate::graph::{Form, Graph, Instruction, Value};
+use crate::region::Region;
 use crate::search::Search;
 use crate::term::{self, TRUE, Term};
 use crate::universe::Universe;
@@ -29,10 +33,10 @@ use crate::world::World;
 use crate::{Cpu, Machine};
 use assumptions::Assumptions;
 use control::{Denial, Mode};
+use patc_dsl::ops::Op;
 use patc_dsl::rules::{Arm, Def, Rule};
 use patc_dsl::scalar::Scalar;
 use patc_engine::evaluate::{self, Domain, Limit, OrAbandon, Results, State, Stop, Tried};
-use patc_engine::semantics::may_flush;
 
 pub type Datum<'r> = evaluate::Datum<'r, Value>;
 
@@ -68,6 +72,9 @@ pub struct Attempt<'r, 'a> {
     pub assumptions: Assumptions,
     /// For each answer of an analysis, what it promises of a value.
     pub claims: Vec<(Value, Claim, Term)>,
+    pub walks: Vec<Walk>,
+    /// Each call whose meaning a def gives, with the value that it is.
+    pub meanings: Vec<(Value, Value)>,
     /// The free truth values of `assumed` and `feature`, by name.
     pub promises: Vec<(&'r str, Term)>,
     pub features: Vec<(&'r str, Term)>,
@@ -99,7 +106,8 @@ impl<'r, 'a> Attempt<'r, 'a> {
     ) -> Self {
         term::reset();
         trail.choices.rewind();
-        let mut state = State::default();
+        let (mut state, world) =
+            (State::default(), World::any(setting.rule.target, universe.region == Region::Flushing));
         state.begin(setting.rule, setting.defs);
         state.most_steps = setting.most_steps;
         Attempt {
@@ -108,9 +116,11 @@ impl<'r, 'a> Attempt<'r, 'a> {
             universe,
             graph: Graph::default(),
             cpu: setting.machine.cpu(),
-            world: World::any(setting.rule.target),
+            world: world,
             assumptions: Assumptions::default(),
             claims: Vec::new(),
+            walks: Vec::new(),
+            meanings: Vec::new(),
             promises: Vec::new(),
             features: Vec::new(),
             incidental: Vec::new(),
@@ -144,12 +154,24 @@ impl<'r, 'a> Attempt<'r, 'a> {
     fn case(&mut self) -> Tried<Plan> {
         let plan = self.arm(&self.setting.rule.arm)?;
         self.review_denials()?;
+        self.spell_out_meanings()?;
         for value in self.graph.values() {
             if let Some(lane @ Scalar::Pointer(space)) = self.types().lane(self.ty(value))
                 && self.setting.machine.pointer_bits(space).is_none()
             {
                 return self.lacks(format!("the parts of a `{lane}`"));
             }
+        }
+        let reached = self.graph.reached(plan.values());
+        let steps_from_null = |it: &Instruction| {
+            it.op == Op::GETELEMENTPTR && *self.graph.form(it.operands[0]) == Form::Special(Op::NULL)
+        };
+        if reached
+            .iter()
+            .filter_map(|&value| self.graph.instruction(value))
+            .any(|it| it.is_new() && steps_from_null(it))
+        {
+            return self.lacks("what a step from null may access");
         }
         self.settle_world()?;
         Ok(plan.into())
@@ -166,13 +188,6 @@ impl<'r, 'a> Attempt<'r, 'a> {
 
     /// Makes cases of the facts that change whole formulas, which are much the simpler for it.
     fn settle_world(&mut self) -> Tried<()> {
-        let is_float = |value: &Value| self.types().format(self.ty(*value)).is_some();
-        let reads_floats = |value: Value| is_float(&value) || self.graph.operands(value).iter().any(is_float);
-        let flushes =
-            |value: Value| self.graph.instruction(value).is_some_and(|it| may_flush(it.op)) && reads_floats(value);
-        if !self.graph.values().any(flushes) || self.decide(self.world.keeps_all_subnormals())? {
-            self.world.flushing = None;
-        }
         let machine = self.setting.machine;
         if self.graph.instruction(self.root).is_some_and(|root| machine.are_alike(root.op, root.op)) {
             self.cpu.has_long_counts = self.decide(self.cpu.has_long_counts)?.into();

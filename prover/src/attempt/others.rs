@@ -1,7 +1,7 @@
 //! Tries a second rule on the case that a first has made.
 
 use super::control::Mode;
-use super::{Attempt, Plan, Trail};
+use super::{Attempt, Plan};
 use crate::graph::Value;
 use crate::term::{FALSE, TRUE, Term};
 use patc_dsl::rules::{Outcome, Rule};
@@ -32,7 +32,7 @@ impl<'r> Attempt<'r, '_> {
         let Outcome::Expr(result) = &rival.arm.result else { return FALSE };
         let inputs = |it: &Self| Vec::from_iter(it.graph.reached([root]).into_iter().map(|value| it.is_input(value)));
         let (before, assumed) = (inputs(self), self.assumptions.clone());
-        let own_trail = std::mem::replace(self.trail, Trail::default());
+        let own_trail = std::mem::take(self.trail);
         let mut finish = |it: &mut Self| -> Tried<Term> {
             let plan = it.eval(result).and_then(|result| it.plan(result))?;
             // On the arena it would be abandoned if it only spelt the root again.

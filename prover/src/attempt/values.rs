@@ -136,6 +136,7 @@ impl Attempt<'_, '_> {
         match self.graph.form(pointer).clone() {
             _ if self.universe.types.address_space(ty).is_none() => Ok(None),
             Form::Address(parts) => Ok(Some(parts)),
+            Form::Instruction(step) if let Some(parts) = self.offset_from_null(&step) => Ok(Some(parts)),
             _ if self.mode == Mode::Peek || self.mode == Mode::Ask && self.choose(2)? == 1 => Ok(None),
             _ => {
                 let object = self.object_type(ty)?;
@@ -146,6 +147,21 @@ impl Attempt<'_, '_> {
                 Ok(Some(parts))
             }
         }
+    }
+
+    /// A rule finds where a member begins by a step to it from null.
+    fn offset_from_null(&mut self, step: &Instruction) -> Option<[Value; 2]> {
+        let (&[null, first, member], Some(outer)) = (step.operands.as_slice(), step.held) else { return None };
+        let [first, member] = [first, member].map(|index| Some(self.graph.bits(index)?.concrete()?.value as u64));
+        (step.is_new() && *self.graph.form(null) == Form::Special(Op::NULL) && first == Some(0)).then_some(())?;
+        let types = &mut self.universe.types;
+        let offset = match types.layout(outer).offsets.get(member? as usize) {
+            Some(&offset) => offset,
+            None => types.size(types.member(outer, None)?)?.checked_mul(member?)?,
+        };
+        let width = types.index_width(self.graph.ty(null));
+        let ty = types.int(width);
+        Some([null, self.new_constant(ty, Term::literal(width, offset.into()))])
     }
 
     /// The type of a pointer's object. That it was cast from a narrower one shows only in its address.

@@ -79,12 +79,17 @@ fn unused_items(sources: &Sources, files: &[File], mentions: &[Vec<Mentions>]) -
             if let Some((what, Name { span, text })) = helper(item)
                 && has_rules
                 && !text.starts_with('_')
+                && !is_meaning(text)
                 && !callers[number].iter().any(|&caller| calls[caller].contains(text.as_str()))
             {
                 warnings.push(warning(*span, format!("the {what} `{text}` is never used")).help("remove it"));
             } else if let ItemKind::Use(import) = &item.kind
                 && let Some((_, used)) = sources.files[number].imports.iter().find(|known| known.0 == *import)
-                && !files[*used as usize].items.iter().filter_map(helper).any(|it| calls[number].contains(&*it.1.text))
+                && !files[*used as usize]
+                    .items
+                    .iter()
+                    .filter_map(helper)
+                    .any(|it| is_meaning(&it.1.text) || calls[number].contains(&*it.1.text))
             {
                 let help = "`use` brings in patterns and defs; to load a file's rules, name it with `-p`";
                 warnings.push(warning(item.span, "nothing from this file is used".to_owned()).help(help));
@@ -103,6 +108,11 @@ fn calls<'a>(file: &File, mentions: &[Mentions<'a>], params: &FxHashSet<&str>) -
         calls.extend(used.map(|it| it.text).filter(|&name| name != own));
     }
     calls
+}
+
+/// The meaning of an intrinsic is there for proofs, and nothing calls it.
+fn is_meaning(name: &str) -> bool {
+    name.contains('.')
 }
 
 fn helper(item: &Item) -> Option<(&'static str, &Name)> {

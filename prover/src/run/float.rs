@@ -3,6 +3,7 @@
 use super::{Lanes, Run};
 use crate::graph::{Instruction, defined};
 use crate::term::{self, FALSE, Term};
+use crate::world::flushed;
 use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::Op;
 use patc_dsl::scalar::{Format, Scalar};
@@ -53,12 +54,12 @@ impl Run<'_> {
 
     /// A float as arithmetic reads it, in the function's denormal mode.
     pub fn as_read(&self, format: Format, bits: Term) -> Term {
-        self.world.mode(format).map_or(bits, |mode| mode.operands.apply(format, bits))
+        self.world.mode(format).map_or(bits, |mode| flushed(format, bits, mode.operands))
     }
 
     /// A float as arithmetic gives it.
     pub fn as_given(&self, format: Format, bits: Term) -> Term {
-        self.world.mode(format).map_or(bits, |mode| mode.results.apply(format, bits))
+        self.world.mode(format).map_or(bits, |mode| flushed(format, bits, mode.results))
     }
 
     /// A quiet NaN, or an operand that is a NaN already, with either sign.

@@ -153,7 +153,7 @@ impl Run<'_> {
             let widths = self.widths(ty);
             let result = self.memory.result.get_or_insert_with(|| Self::arbitrary(&widths)).clone();
             let fits = result.iter().map(|lane| lane.bits.width()).eq(widths.iter().copied());
-            return (if fits { result } else { Self::arbitrary(&widths) }, FALSE);
+            return (if fits { result } else { Self::arbitrary(&widths) }, self.strays(access, thread));
         }
         let operands: Lanes = access.operands.iter().map(|&operand| self.lane(operand, thread, 0)).collect();
         let size = |run: &Self, value: Value| Term::literal(32, run.store_size(value).unwrap_or(0).into());
@@ -182,6 +182,16 @@ impl Run<'_> {
             }
             _ => (Vec::new(), FALSE),
         }
+    }
+
+    /// Whether a volatile or atomic access is through a logical pointer that leaves its variable.
+    fn strays(&mut self, access: &Instruction, thread: Term) -> Term {
+        if access.op.is_intrinsic() || !self.has_logical_pointers {
+            return FALSE;
+        }
+        let Some(&pointer) = access.operands.get(usize::from(access.op == Op::STORE)) else { return FALSE };
+        let pointer = self.lane(pointer, thread, 0);
+        pointer.poison | !self.spans(pointer.bits, Some(TRUE))
     }
 
     /// The byte at `pointer` after plain writes.

@@ -19,6 +19,7 @@ use super::world::World;
 use super::{Cpu, Machine};
 use patc_dsl::builtins::Builtin;
 use patc_dsl::ops::Op;
+use patc_dsl::rules::Target;
 use patc_dsl::scalar::Scalar;
 use patc_engine::ir::{Type, TypeData, Types};
 use patc_engine::semantics::{Binary, Bits, Lane};
@@ -85,6 +86,8 @@ pub struct Run<'a> {
     mixes_lanes: bool,
     pub cpu: Cpu,
     pub(super) world: World,
+    has_logical_pointers: bool,
+    meanings: &'a [(Value, Value)],
     /// The thread whose result is compared.
     pub thread: Term,
     /// A bit for each thread that runs the root.
@@ -138,6 +141,8 @@ impl<'a> Run<'a> {
             mixes_lanes: graph.values().any(|value| mixes_lanes(graph, &attempt.universe.types, value)),
             cpu: attempt.cpu,
             world: attempt.world,
+            meanings: &attempt.meanings,
+            has_logical_pointers: attempt.setting.rule.target == Some(Target::Spirv),
             relied_on: graph.reached(plan.values().chain(facts.flat_map(about))),
             annotated: Vec::new(),
             per_thread: FxHashMap::default(),

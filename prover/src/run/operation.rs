@@ -1,7 +1,7 @@
 //! The operations that do not work lane by lane, and the way to [`patc_engine::semantics`] for those that do.
 
 use super::pointers::{address, tag};
-use super::{Lanes, Run, TAG_BITS, choose};
+use super::{Lanes, Run, TAG_BITS, choose, with_promises};
 use crate::graph::{Flagged, Instruction, Value, defined};
 use crate::number::Bounded;
 use crate::term::{self, FALSE, TRUE, Term};
@@ -72,7 +72,9 @@ impl Run<'_> {
     /// The result, and whether computing it is undefined behaviour.
     pub(super) fn operation(&mut self, value: Value, instruction: &Instruction, thread: Term) -> (Lanes, Term) {
         let (op, ty) = (instruction.op, self.graph.ty(value));
-        if accesses_memory(op) {
+        if let Some(&(_, meaning)) = self.meanings.iter().find(|it| it.0 == value) {
+            return (self.spelt_out(instruction, meaning, thread), FALSE);
+        } else if accesses_memory(op) {
             return self.access(value, instruction, thread);
         }
         let all: Vec<Lanes> = instruction.operands.iter().map(|&operand| self.lanes(operand, thread)).collect();
@@ -111,6 +113,19 @@ impl Run<'_> {
             _ => return self.lane_by_lane(value, instruction, thread, &all),
         };
         (lanes, FALSE)
+    }
+
+    /// A call whose meaning a def gives. Its own `nnan` and `ninf` hold as well.
+    fn spelt_out(&mut self, call: &Instruction, meaning: Value, thread: Term) -> Lanes {
+        let lanes = self.lanes(meaning, thread);
+        let Some(format) = self.types.format(self.graph.ty(meaning)) else { return lanes };
+        let floats = call.operands.iter().filter(|&&it| self.graph.ty(it) == self.graph.ty(meaning));
+        let operands: Vec<Lanes> = floats.map(|&operand| self.lanes(operand, thread)).collect();
+        let promised = |(index, lane): (usize, Lane<Term>)| {
+            let own: Lanes = operands.iter().map(|lanes| defined(lanes[index].bits)).collect();
+            Lane { poison: lane.poison | with_promises(call, format, &own, lane.bits).poison, ..lane }
+        };
+        lanes.into_iter().enumerate().map(promised).collect()
     }
 
     /// Other users of a source `freeze` have seen its value, so the rule may not pick another.

@@ -1,6 +1,7 @@
 //! A pointer is an address, with a tag that names its object.
 
 use super::{Lanes, Run, TAG_BITS, Table};
+use crate::attempt::Walk;
 use crate::graph::{Form, Instruction, Value};
 use crate::number::Bounded;
 use crate::term::{self, FALSE, TRUE, Term};
@@ -87,13 +88,14 @@ impl Run<'_> {
     }
 
     /// Notes what the model does not know of the source's objects. A logical pointer is a path, and has no address.
-    pub(crate) fn approximate_objects(&mut self, source: &[Value], are_logical: bool) {
+    pub(crate) fn approximate_objects(&mut self, source: &[Value]) {
         let is_object =
             |value: &&Value| self.graph.instruction(**value).is_some_and(|it| matches!(it.op, Op::ALLOCA | Op::GLOBAL));
         self.approximate(
             Term::truth(source.iter().filter(is_object).count() > 1),
             "that two objects lie apart".to_owned(),
         );
+        let are_logical = self.has_logical_pointers;
         for &value in source.iter().filter(|_| are_logical) {
             if let Form::Address(parts) = self.graph.form(value) {
                 let [object, pointer] = [parts[0], value].map(|it| self.lane(it, self.thread, 0).bits);
@@ -103,6 +105,27 @@ impl Run<'_> {
                 self.approximate(!is_inside, "addresses for logical pointers".to_owned());
             }
         }
+    }
+
+    /// What the functions that walk a declared type promise. They assume that the byte lies in its object.
+    pub(crate) fn walk_holds(&mut self, walk: &Walk) -> Term {
+        self.approximate(TRUE, "more of declared types than where a path leads".to_owned());
+        let [base, offset] = [walk.base, walk.offset].map(|value| self.lane(value, self.thread, 0));
+        let byte = advanced(base.bits, offset.bits.resize(address(base.bits).width(), true));
+        let is_inside = !base.poison & !offset.poison & self.spans(byte, Some(TRUE));
+        let lead_to = |run: &mut Self, pointers: &[Value], place: Term| {
+            let each = pointers.iter().map(|&pointer| run.lane(pointer, run.thread, 0));
+            term::all(each.map(|pointer| !pointer.poison & pointer.bits.equals(&place)))
+        };
+        let mut holds = !walk.members.is(0) & lead_to(self, &walk.to_byte, byte);
+        if let Some((scalar, within)) = walk.scalar {
+            let (size, within) = (self.types.size(scalar).unwrap_or(1), self.lane(within, self.thread, 0));
+            let start = tag(byte).concat(address(byte) - within.bits.resize(address(byte).width(), false));
+            let bytes = within.bits.like(size.into());
+            holds = holds & !within.poison & within.bits.below(bytes) & self.spans(start, Some(bytes));
+            holds = holds & is_aligned(start, Some(size as u32)) & lead_to(self, &walk.to_scalar, start);
+        }
+        is_inside.implies(holds)
     }
 
     /// Whether `length` bytes from `pointer` lie in its object. With no length, it may point just past the end.

@@ -43,3 +43,7 @@ rule more_indices { getelementptr(p, 0, ..) => p }
 // Only one of the alternatives is taken.
 rule umin_self { llvm.umin(x, x) => x }
 rule either_self { llvm.{umin, umax}(x, x) => x }
+
+// The first is abandoned where its result is what is there already.
+rule narrow_mask { lshr(x, const c) => lshr(x, and(c, 63)) }
+rule any_mask { lshr(x, const c) => udiv(x, shl(1, c)) }

@@ -2,7 +2,7 @@
 
 rule proved_read_back { extractelement(insertelement(_, x: i8, i), i) => x }
 rule refuted_read_another { extractelement(insertelement(v, _: i8, _), j) => extractelement(v, j) }
-rule proved_high_half { trunc(lshr(x: int(64), 32)): i32 => extractelement(bitcast(x): vector(2, i32), 1) }
+rule proved_high_half { trunc(lshr(x: int(64), 32)): i32 if little_endian() => extractelement(bitcast(x): vector(2, i32), 1) }
 rule refuted_low_half { trunc(lshr(x: int(64), 32)): i32 => extractelement(bitcast(x): vector(2, i32), 0) }
 rule refuted_poison_next_door { extractelement(v: vector(2, i32), 0) => trunc(bitcast(v): i64) }
 rule proved_identity_shuffle { shufflevector(v: vector(2, i8), _, [0, 1]) => v }

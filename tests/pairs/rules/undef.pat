@@ -1,0 +1,1 @@
+rule double { shl(x, 1) => add(x, x) }
