@@ -237,9 +237,10 @@ fn a_compiled_file_cannot_overflow_the_stack() {
     let folder = folder();
     folder.write("r.pat", "def f() = !true");
     folder.expect(0, "patc compile r.pat -o good.patb");
+    let (good, span) = (folder.read("good.patb"), [0, 10, 15]);
+    let (before, after) = good.split_at(good.windows(3).rposition(|bytes| bytes == span).unwrap());
     // The span of the `!`, and its tag.
-    let (good, not) = (folder.read("good.patb"), [0, 10, 15, 6]);
-    let (before, after) = good.split_at(good.windows(4).rposition(|bytes| bytes == not).unwrap());
+    let not = &after[..4];
     folder.write("deep.patb", sealed([before, &not.repeat(100), after].concat()));
     folder.expect(0, "patc opt f.ll -p deep.patb");
     folder.write("deep.patb", sealed([before, &not.repeat(5_000_000), after].concat()));

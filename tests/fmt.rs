@@ -46,7 +46,11 @@ fn tokens(mut text: &str) -> Vec<String> {
             "(" | "[" => touches && last.ends_with(|letter| is_word(letter) || "]}".contains(letter)),
             "{" => last.ends_with('.') && touches,
             "-" if touches && is_digit(last) => last.ends_with('e'),
-            _ => touches && (is_digit(token) && last.ends_with('-') || token.starts_with('.') && last == "}"),
+            _ => {
+                touches
+                    && ((is_digit(token) || token == "inf") && last.ends_with('-')
+                        || token.starts_with('.') && last == "}")
+            }
         };
         match tokens.last_mut() {
             Some(last) if joins(last) => *last += token,
