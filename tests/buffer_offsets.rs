@@ -47,7 +47,7 @@ impl Tree {
         let (op, constant) = match random.u8(..10) {
             0 => (*random.choice(&["shl", "shl nuw"]).unwrap(), Some(random.u32(1..5))),
             1 => (*random.choice(&["mul", "mul nuw"]).unwrap(), random.choice([3, 12, 4096, -4_i32 as u32])),
-            2 => ("add", random.choice([16, 4096, -16_i32 as u32])),
+            2 | 3 => (*random.choice(&["add", "or disjoint"]).unwrap(), random.choice([4, 16, 4096, -16_i32 as u32])),
             _ => (*random.choice(&["add", "add", "add", "add nuw", "add nsw", "or disjoint"]).unwrap(), None),
         };
         let left = Tree::random(random, depth - 1);
@@ -105,7 +105,7 @@ impl Access {
             offset: Tree::random(random, depth),
             soffset: if random.u8(..4) == 0 { Tree::leaf(random, 1) } else { Tree::Constant(0) },
             records: random.choice([1 << 10, 1 << 20, (1 << 31) - 2, u32::MAX.into()]).unwrap(),
-            is_masked: random.u8(..4) == 0,
+            is_masked: random.u8(..3) == 0,
             is_atomic: random.u8(..6) == 0,
         }
     }
@@ -180,7 +180,11 @@ fn compare(promises: &[&str], seed: u64) -> (usize, usize) {
     let module = format!("@g = external addrspace(1) global i8\n{}", functions.collect::<String>());
     let mut command = vec!["opt", "-", "--cpu", "gfx942", "-p", "patterns/amdgpu/soffset.pat"];
     command.extend(promises.iter().flat_map(|promise| ["--assume", promise]));
-    let (before, after) = (offsets_in(&module), offsets_in(&support::run(support::PATC, &command, &module)));
+    let rewritten = support::run(support::PATC, &command, &module);
+    let lines = Vec::from_iter(rewritten.lines());
+    let unmasked = lines.windows(2).filter(|pair| pair[0].contains("= select ") && pair[1].contains("= add nuw "));
+    assert!(unmasked.count() > 0, "no constant left a mask with {promises:?}");
+    let (before, after) = (offsets_in(&module), offsets_in(&rewritten));
 
     let readings = if promises.contains(&CHECKED_WHOLE) { 1..3 } else { 0..3 };
     let (mut changed, mut compared) = (0, 0);

@@ -91,7 +91,9 @@ param reach = 4
 def may_be_small(x, scale) =
     min_unsigned(x) * scale < 1 << 31 && !(x is add(_, const c) && unsigned(c) * scale >= 1 << 31)
 
-def moves(x) = scalar(x) && !(x is const _)
+/// Triton makes a work-item's number from its wave's first, in one instruction that a mask needs anyway.
+pattern wave_start() = and(llvm.amdgcn.readfirstlane(llvm.amdgcn.workitem.id.x()), const _)
+def moves(x) = scalar(x) && !(x is (const _ | wave_start()))
 
 /// Whether an operand on the way to the addend goes, so that what is built again only takes its place.
 def is_saved(x) = moves(x) || one_use(x) || x is sum(a, _) && scalar(a)
@@ -141,4 +143,32 @@ rule sink_masked_addend for amdgpu trusted "its defs look deeper into an offset 
         voffset: if first == offset then select(mask, rest, idle) else select(mask, idle, rest),
         soffset: plus(soffset, u),
     }
+}
+
+// A constant addend is free as the access's immediate offset, but LLVM cannot take it from under a mask.
+
+/// Every generation from 9 on holds an immediate offset below this.
+param immediates = 4096
+
+/// `x` as a rest and a constant addend from at most `k` sums and shifts down, which is shifted as `x` shifts it.
+def split_constant(x, k) =
+    if x is sum(a, const c) then (a, unsigned(c))
+    else if k > 0 && x is shl(a, const c) && split_constant(a, k - 1) is (rest, n) then
+        (shl(rest, c), n << min(unsigned(c), 32))
+    else if k > 0 && x is sum(a, b) && split_constant(a, k - 1) is (rest, n) then (add(rest, b), n)
+    else fail
+
+def has_negative_constant(x) = split_constant(x, reach) is (_, n) && n >= 1 << 31
+
+/// Adds a small constant after the mask, so that the accesses of a tile share what is under it. It saves 1 or 2 for each.
+/// The rest must not be negative, since a machine may check it before it adds the immediate offset.
+rule unmask_constant_addend for amdgpu trusted "its defs look deeper into an offset than the prover follows" {
+    access @ plain_access(T, rsrc, voffset @ select(mask, offset, const idle), soffset, const aux)
+    if !scalar(offset) && is_unswizzled(rsrc, aux)
+    if rsrc is descriptor(_, records, _) && max_unsigned(records) <= unsigned(idle) && unsigned(idle) <= 1 << 31
+    let (rest, bytes) = split_constant(offset, reach)
+    if 0 < bytes && bytes < immediates
+    if max_unsigned(rest) + bytes < 1 << 32 && max_unsigned(soffset) + bytes + store_size(T) <= 1 << 31
+        || is_promised_small(soffset) && may_be_small(rest, 1) && !has_negative_constant(rest)
+    => access with { voffset: add[nuw](select(mask, rest, idle), bytes) }
 }
