@@ -148,7 +148,7 @@ impl Original {
     /// The CPU that was asked for, or else that of the triple if our LLVM knows it.
     pub fn cpu<'a>(&self, requested: Option<&'a str>) -> anyhow::Result<Option<&'a str>> {
         let (Some(own), Some(triple)) = (&self.cpu, &self.newer_triple) else { return Ok(requested) };
-        let Some(requested) = requested else { return Ok(known_gpu(own)) };
+        let Some(requested) = requested.filter(|requested| requested != own) else { return Ok(known_gpu(own)) };
         ensure!(known_gpu(requested) == Some(own), "the triple {triple} is for {own}, but `--cpu` is {requested}");
         Ok(Some(requested))
     }
