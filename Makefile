@@ -4,7 +4,9 @@ export PATH := $(PATH):$(HOME)/.cargo/bin
 
 BUILD_PACKAGES := build-essential llvm-22-dev
 DEMO_PACKAGES := $(BUILD_PACKAGES) clang-22
-TEST_PACKAGES := $(DEMO_PACKAGES) lld-22 llvm-22-tools libclc-22 z3 cvc5 spirv-tools mesa-vulkan-drivers libvulkan1
+TEST_PACKAGES := $(DEMO_PACKAGES) lld-22 llvm-22-tools libclc-22 z3 cvc5 spirv-tools mesa-vulkan-drivers libvulkan1 python3-venv
+PYTHON_LINTERS := ruff==0.17.8 mypy==2.5.0
+TRITONS ?= 3.9
 
 PREFIX ?= /usr/local
 BUILT := $(or $(CARGO_TARGET_DIR),target)/release
@@ -12,7 +14,7 @@ ROOT := $(DESTDIR)$(PREFIX)
 # Each shell, and where it looks under share/.
 COMPLETIONS := bash:bash-completion/completions/patc zsh:zsh/site-functions/_patc fish:fish/vendor_completions.d/patc.fish
 
-.PHONY: build test demo bench install uninstall
+.PHONY: build test test-triton demo bench install uninstall
 
 build:
 	tools/need-packages $(BUILD_PACKAGES)
@@ -22,9 +24,21 @@ test:
 	tools/need-packages $(TEST_PACKAGES)
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
+	set -e; tools=$$(tools/python-env lint $(PYTHON_LINTERS))/bin; cd python; \
+		"$$tools/ruff" format --check; "$$tools/ruff" check; "$$tools/mypy"
 	cargo build --locked --workspace
 	$(or $(CARGO_TARGET_DIR),target)/debug/patc fmt --check patterns
 	cargo test --locked --workspace
+
+# Each version of Triton in TRITONS is a download of about 300 MB. It compiles for AMD GPUs on any machine.
+test-triton:
+	tools/need-packages $(BUILD_PACKAGES) python3-venv
+	cargo build --locked --workspace
+	set -e; for version in $(TRITONS); do \
+		tools=$$(tools/python-env triton-$$version "triton==$$version.*" pytest)/bin; \
+		"$$tools/pip" install --quiet --disable-pip-version-check --force-reinstall ./python; \
+		PATH="$(abspath $(or $(CARGO_TARGET_DIR),target))/debug:$$PATH" "$$tools/pytest" -q python/tests; \
+	done
 
 demo:
 	tools/need-packages $(DEMO_PACKAGES)
