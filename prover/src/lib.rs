@@ -23,6 +23,7 @@ mod region;
 mod report;
 mod run;
 mod search;
+mod separate;
 mod solver;
 pub mod term;
 mod universe;

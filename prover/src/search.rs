@@ -1,7 +1,9 @@
 //! Decides whether a formula can hold, by the ways that suit it, cheapest first.
 
 use super::budget::Budget;
+use super::edges;
 use super::outline::{SMALL, hard_parts, outline, shift_amount, with_ordered_multiples, with_sums_for_unions};
+use super::separate::{Separated, separate};
 use super::solver::{Answer, Effort, Method, Solvers, smt};
 use super::term::{self, Assignment, FALSE, Kind, TRUE, Tape, Term};
 use patc_engine::semantics::{Binary, Bits};
@@ -112,11 +114,26 @@ impl Search<'_> {
 
     /// False only if it cannot.
     pub fn may_hold(self, formula: Term) -> bool {
-        guess(formula).is_some() || !self.is_soon_refuted(formula)
+        separate(formula).pieces.into_iter().all(|piece| guess(piece).is_some() || !self.is_soon_refuted(piece))
     }
 
     /// `powers` are variables that may be held to powers of two, or to masks.
     pub fn find(self, formula: Term, powers: &[Term]) -> Found {
+        let Separated { fixed: mut model, pieces } = separate(formula);
+        let mut is_open = false;
+        for (index, &piece) in pieces.iter().enumerate() {
+            // The largest is the fault, which a solver shows in plainer values than a guess.
+            let guessed = if index + 1 < pieces.len() { guess(piece) } else { None };
+            match guessed.map_or_else(|| self.find_in_one_piece(piece, powers), Found::Model) {
+                Found::Never => return Found::Never,
+                Found::Model(values) => model.extend(values),
+                Found::Unknown => is_open = true,
+            }
+        }
+        if is_open { Found::Unknown } else { Found::Model(model) }
+    }
+
+    fn find_in_one_piece(self, formula: Term, powers: &[Term]) -> Found {
         if self.patience <= Patience::Once {
             return guess(formula).map_or_else(|| self.ask(formula, Method::Bits, Effort::Brief), Found::Model);
         }
@@ -156,7 +173,7 @@ impl Search<'_> {
         let unscaled = adds.then(|| with_ordered_multiples(formula, &parts)).flatten();
         let without_scales =
             |effort: Effort| unscaled.map_or(Found::Unknown, |it| self.refute(it, Method::Integers, effort));
-        let ways: [&dyn Fn() -> Found; 11] = [
+        let ways: [&dyn Fn() -> Found; 13] = [
             &|| only_if(multiplies, &|| self.split_power(formula, outlined, &powers)),
             &|| only_if(multiplies && amounts.is_empty(), &|| as_integers(Effort::Brief)),
             &|| {
@@ -165,6 +182,8 @@ impl Search<'_> {
                 })
             },
             &|| without_scales(Effort::Fair),
+            &|| only_if(adds, &|| as_integers(Effort::Brief)),
+            &|| only_if(adds, &|| self.ask(formula, Method::OtherBits, Effort::Fair)),
             &|| only_if(adds, &|| as_integers(Effort::Fair)),
             &|| only_if(!multiplies, &|| self.split_power(formula, outlined, &powers)),
             &|| only_if(shifts.len() > 1, &without_shifts),
@@ -230,11 +249,16 @@ impl Search<'_> {
     }
 }
 
-/// A model among the few that most guards have, found without a solver.
+/// A model among the few that most guards have, or among edge values, found without a solver.
 pub fn guess(formula: Term) -> Option<Assignment> {
+    const SAMPLES: usize = 16;
     let variables = term::variables(&[formula]);
     let all = |(bit, value): (u128, u128)| {
         variables.iter().map(|&it| (it, it.like(if it.width() == 1 { bit } else { value }))).collect()
     };
-    [(0, 1), (1, 1), (0, 0), (1, 0)].into_iter().map(all).find(|model| evaluate(formula, model) == TRUE)
+    let plain = [(0, 1), (1, 1), (0, 0), (1, 0)].into_iter().map(all).find(|model| evaluate(formula, model) == TRUE);
+    plain.or_else(|| {
+        let tape = Tape::new(formula);
+        Some(edges::samples(formula, variables).take(SAMPLES).find(|sample| sample.satisfies(&tape))?.to_assignment())
+    })
 }

@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = seconds)]
     timeout: Duration,
     /// The processor time that one rule may take in all
-    #[arg(long, value_name = "SECONDS", default_value = "120", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = seconds)]
     budget: Duration,
     /// Write each counterexample to DIR/NAME.ll, as the functions @src and @tgt
     #[arg(long, value_name = "DIR")]

@@ -5,9 +5,9 @@ use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::Op;
 use patc_dsl::scalar::Scalar;
 use patc_engine::evaluate::FlagSet;
-use patc_engine::semantics::{Bits, Lane};
+use patc_engine::semantics::{Binary, Bits, Lane};
 use patc_prover::term::{self, FALSE, TRUE, Term};
-use patc_prover::{Run, Value, defined};
+use patc_prover::{Instruction, Run, Value, defined};
 
 pub const DESCRIPTOR_SPACE: u32 = 8;
 /// The most bytes that a format can touch.
@@ -58,6 +58,8 @@ pub struct Access {
     offsets: [Value; 2],
     voffset: Lane<Term>,
     soffset: Lane<Term>,
+    /// Of the two offsets, exactly.
+    sum: Term,
     records: Term,
     size: Term,
     /// Whether the descriptor may have been made in sight.
@@ -73,6 +75,28 @@ pub struct Access {
 
 fn exact(bits: Term) -> Term {
     bits.resize(EXACT_BITS, false)
+}
+
+/// The sum of the addends in one order, less each carry that was lost. However they are spread over the offsets, that is
+/// nearly one term, which spares a solver from finding that addition is associative.
+fn exact_sum(run: &mut Run, offsets: [Value; 2]) -> Term {
+    let (mut pending, mut addends, mut lost) = (offsets.to_vec(), Vec::new(), Term::literal(EXACT_BITS - 32, 0));
+    while let Some(value) = pending.pop() {
+        // An `or` whose operands share a bit is poison.
+        let is_sum = |it: &&Instruction| it.op == Op::ADD || it.op == Op::OR && it.flags.has(Flags::DISJOINT) == TRUE;
+        let Some(sum) = run.instruction(value).filter(is_sum) else {
+            addends.push(run.lane(value, run.thread, 0).bits);
+            continue;
+        };
+        if sum.op == Op::ADD {
+            let [a, b] = [0, 1].map(|index| run.lane(sum.operands[index], run.thread, 0).bits);
+            lost = lost + a.overflows(Binary::Add, false, &b).resize(lost.width(), false);
+        }
+        pending.extend(&sum.operands);
+    }
+    addends.sort_unstable();
+    let whole = addends.into_iter().fold(exact(FALSE), |whole, addend| whole + exact(addend));
+    (whole.extract(32, lost.width()) - lost).concat(whole.extract(0, 32))
 }
 
 /// 0: only `voffset` is checked. 1: the exact sum of the offsets is. Otherwise: their sum wraps at 32 bits.
@@ -102,6 +126,7 @@ impl Access {
             is_lost: term::any(all[at].iter().map(|lane| lane.poison)),
             others: all.concat(),
             offsets: [operands[at + 1], operands[at + 2]],
+            sum: exact_sum(run, [operands[at + 1], operands[at + 2]]),
             voffset,
             soffset,
             records: cpu.has_long_counts.choose(&long_count, &exact(bits.extract(64, 32))),
@@ -112,15 +137,11 @@ impl Access {
         })
     }
 
-    fn sum(&self) -> Term {
-        exact(self.voffset.bits) + exact(self.soffset.bits)
-    }
-
     /// Whether any one byte of the access passes the check, and where it then is. Swizzling tells the offsets apart.
     pub fn observe(self, run: &mut Run) -> Vec<Lane<Term>> {
         let (reading, byte) = (reading(run), exact(run.unknown("the byte of the access", 8)));
         run.suppose(byte.below(self.size));
-        let start = reading.bit(1).choose(&exact(self.sum().extract(0, 32)), &self.sum());
+        let start = reading.bit(1).choose(&exact(self.sum.extract(0, 32)), &self.sum);
         let passes = (reading.is(0).choose(&exact(self.voffset.bits), &start) + byte).below(self.records);
         let is_plain = self.is_linear & !self.is_swizzled;
         let unless = |hidden: Term, bits: Term| hidden.choose(&bits.like(0), &bits);
@@ -142,7 +163,7 @@ impl Access {
         // A mask that the rule has not ruled out may have turned this lane off.
         let (offset, is_idle) = masked.unwrap_or((self.offsets[0], TRUE));
         Some(match name {
-            "buffer-in-bounds" => unseen_is_linear & (is_idle | (self.sum() + self.size).at_most(self.records)),
+            "buffer-in-bounds" => unseen_is_linear & (is_idle | (self.sum + self.size).at_most(self.records)),
             "soffset-is-bounds-checked" => unseen_is_linear & !reading(run).is(0),
             "buffer-offsets-non-negative" if masked.is_none() => TRUE,
             "buffer-offsets-non-negative" => {
