@@ -64,3 +64,27 @@ fn a_float_becomes_the_integer_that_folding_gives() {
         assert!(fits == term::FALSE || whole.concrete() == Some(wanted), "{from:?} {value:?} to {width} bits");
     }
 }
+
+#[test]
+fn a_float_widens_as_folding_has_it() {
+    use Format::{BFloat, Double, Float as Single, Half};
+    let mut rng = Rng::with_seed(7);
+    for (from, to) in [(Half, Single), (Half, Double), (BFloat, Single), (BFloat, Double), (Single, Double)] {
+        let (op, fraction) = (Float::Convert { from, to }, from.fraction_width());
+        for _ in 0..cases(400) {
+            term::reset();
+            // Subnormals, infinities and NaNs as often as other numbers, with fractions of every length.
+            let exponent = [0, 0, u128::MAX, 1, rng.u128(..)][rng.usize(..5)] & ((1 << from.exponent_width()) - 1);
+            let digits = rng.u128(..1 << fraction) >> rng.u32(..=fraction);
+            let value =
+                Concrete::literal(from.width(), rng.u128(..2) << (from.width() - 1) | exponent << fraction | digits);
+            let variable = Term::fresh(from.width());
+            let (widened, folded) = (Term::float(op, &[&variable]), Term::float(op, &[&value.into()]));
+            assert_eq!(
+                widened.with(variable, value.into()).concrete(),
+                folded.concrete(),
+                "{value:?} from {from:?} to {to:?}"
+            );
+        }
+    }
+}

@@ -28,6 +28,11 @@ pub(super) fn apply(op: Float, operands: &[&Term]) -> Term {
         let (fits, whole) = operands[0].to_integer(from, signed, width);
         return if matches!(op, Float::FitsInt { .. }) { fits } else { whole };
     }
+    if let Float::Convert { from, to } = op
+        && from.width() < to.width()
+    {
+        return operands[0].without_payload(from).widened(from, to);
+    }
     let read = |operand: &&Term| match op {
         Float::Arithmetic(_, from) | Float::Whole(_, from) | Float::Root(from) | Float::Convert { from, .. } => {
             operand.without_payload(from)
@@ -58,6 +63,23 @@ impl Term {
         let Kind::Choose(test, kept, quieted) = self.kind() else { return self == self | quiet_nan(format) };
         let is_tested = test.conjuncts().contains(&is_nan(format, &kept));
         is_tested && quieted == quieted | quiet_nan(format)
+    }
+
+    /// The same number in a wider format, which is only a move of bits. A solver is far slower at its own conversion.
+    fn widened(self, from: Format, to: Format) -> Term {
+        let ([old, new], wide) = ([from, to].map(Format::fraction_width), to.exponent_width());
+        let rebias = (1 << (wide - 1)) - (1 << (from.exponent_width() - 1));
+        let (exponent, fraction) = (self.extract(old, from.exponent_width()), self.extract(0, old));
+        let digits = fraction.concat(Term::literal(new - old, 0));
+        let normal = (exponent.resize(wide, false) + Term::literal(wide, rebias)).concat(digits);
+        // A subnormal's highest bit becomes the hidden one, if the wider format has the exponents for that.
+        let tiny = (0..old).filter(|_| rebias > 0).fold(Term::literal(wide, 0).concat(digits), |lower, at| {
+            let power = Term::literal(wide, rebias + 1 - u128::from(old - at));
+            fraction.bit(at).choose(&power.concat(digits << digits.like((old - at).into())), &lower)
+        });
+        let infinity = Term::literal(wide, u128::MAX).concat(Term::literal(new, 0));
+        let size = (!exponent).is(0).choose(&infinity, &exponent.is(0).choose(&tiny, &normal));
+        is_nan(from, &self).choose(&quiet_nan(to), &self.is_negative().concat(size))
     }
 
     /// Whether a float's whole part fits an integer, and that integer. A solver is far slower at its own conversion.
