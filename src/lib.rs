@@ -29,6 +29,7 @@ mod lsp;
 mod messages;
 mod rules;
 mod stack;
+mod suggest;
 
 pub use api::{Error, Options, Output, Rules};
 #[doc(hidden)]

@@ -326,3 +326,17 @@ fn the_life_cycle_and_wrong_messages_follow_the_protocol() {
     garbled.send("{");
     assert_eq!(garbled.exit_status(), Some(1));
 }
+
+#[test]
+fn a_wrong_rule_is_offered_its_guard() {
+    let text = "rule right { add(x, 0) => x }\nrule wrong {\n    and(or(x, const a), const b)\n    => and(x, b)\n}\n";
+    let mut client = Client::with(text);
+    let mut fixes = |marked: &str| {
+        let at = client.position(marked);
+        client.about("codeAction", json!({"range": {"start": at, "end": at}, "context": {"diagnostics": []}}))
+    };
+    assert_eq!(fixes("^add(x, 0)"), Value::Null);
+    let offered = fixes("^and(or");
+    let (start, edits) = (json!({"line": 3, "character": 0}), &offered[0]["edit"]["changes"][client.uri("main.pat")]);
+    assert_eq!(*edits, json!([{"range": {"start": start, "end": start}, "newText": "    if and(a, b) == 0\n"}]));
+}

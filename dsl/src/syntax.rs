@@ -171,7 +171,7 @@ pub enum Infix {
 }
 
 /// An operator on plain numbers; `==` and `!=` take other things too.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Operator {
     Equal,
     NotEqual,

@@ -2,6 +2,7 @@
 
 mod inputs;
 mod measure;
+mod round_trip;
 
 use anyhow::{Context, ensure};
 use inputs::{DEBUG_FUNCTIONS, Fold, SHAPES, folds};
@@ -12,7 +13,7 @@ const LIBCLC: &str = "/usr/lib/clc/amdgcn-amd-amdhsa.bc";
 const TIMES: usize = 5;
 
 type Part = fn(&Bench) -> anyhow::Result<()>;
-const PARTS: [(&str, Part); 8] = [
+const PARTS: [(&str, Part); 9] = [
     ("instcombine", Bench::instcombine),
     ("rules", Bench::many_rules),
     ("pdl", Bench::pdl),
@@ -21,6 +22,7 @@ const PARTS: [(&str, Part); 8] = [
     ("plugin", Bench::plugin),
     ("verify", Bench::verify),
     ("shapes", Bench::shapes),
+    ("infer", Bench::round_trip),
 ];
 
 struct Bench {

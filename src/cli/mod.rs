@@ -9,9 +9,12 @@ mod completions;
 mod cost;
 mod coverage;
 mod diff;
+mod export;
 mod fmt;
+mod infer;
 mod list;
 mod lsp;
+mod mine;
 mod opt;
 mod table;
 mod test;
@@ -42,6 +45,9 @@ enum Command {
     Compile(compile::Args),
     Test(test::Args),
     Verify(verify::Args),
+    Infer(infer::Args),
+    Mine(mine::Args),
+    Export(export::Args),
     List(list::Args),
     Fmt(fmt::Args),
     Lsp(lsp::Args),
@@ -60,6 +66,9 @@ impl Command {
             Command::Compile(args) => compile::run(&args),
             Command::Test(args) => test::run(&args),
             Command::Verify(args) => verify::run(&args),
+            Command::Infer(args) => infer::run(&args),
+            Command::Mine(args) => mine::run(&args),
+            Command::Export(args) => export::run(&args),
             Command::List(args) => list::run(&args),
             Command::Fmt(args) => fmt::run(&args),
             Command::Lsp(args) => lsp::run(&args),

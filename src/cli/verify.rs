@@ -2,6 +2,7 @@ use super::{Format, Outcome, load, print};
 use crate::files;
 use crate::messages::Place;
 use crate::rules::Loaded;
+use crate::suggest;
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
 use patc_dsl::rules::Rule;
@@ -14,6 +15,9 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::time::Duration;
+
+/// A guard is sought for this many refuted rules in one run, the first.
+const MOST_REMEDIES: usize = 3;
 
 /// Prove or refute rules
 #[derive(clap::Args)]
@@ -46,7 +50,7 @@ pub struct Args {
     format: Format,
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let limit = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     limit.filter(|limit| !limit.is_zero()).ok_or("it must be a number of seconds above 0")
 }
@@ -56,6 +60,8 @@ struct Judged<'a> {
     verdict: Verdict,
     /// Processor time; none if the verdict was in the cache.
     took: Option<Duration>,
+    /// A guard with which a refuted rule is proved.
+    remedy: Option<String>,
 }
 
 impl Judged<'_> {
@@ -64,6 +70,9 @@ impl Judged<'_> {
         let parameters = loaded.rules.program.params_of(self.rule, &loaded.sources);
         if !parameters.is_empty() {
             lines.push(format!("with {}", parameters.join(", ")));
+        }
+        if let Some(guard) = &self.remedy {
+            lines.push(format!("help: it is proved with `if {guard}`, which `patc infer` adds"));
         }
         lines
     }
@@ -82,6 +91,7 @@ impl Judged<'_> {
         object["seconds"] = json!(self.took.unwrap_or_default().as_millis() as f64 / 1000.0);
         if let Verdict::Refuted(found) = &self.verdict {
             let values = found.bindings.iter().map(|binding| (binding.name.clone(), json!(binding.value)));
+            object["guard"] = json!(self.remedy);
             object["counterexample"] = json!({ "values": serde_json::Map::from_iter(values), "module": found.module });
         }
         format!("{object}\n")
@@ -112,9 +122,15 @@ pub fn run(args: &Args) -> Outcome {
     let verdicts = if args.no_cache { Verdicts::default() } else { Verdicts::open() };
     let judge = |rule| {
         let (verdict, took) = verdicts.of(&prover, rule);
-        Judged { rule, verdict, took }
+        Judged { rule, verdict, took, remedy: None }
     };
-    let all_good = in_order(&rules, judge, |judged| judged.report(args, &loaded));
+    let mut searches = 0..MOST_REMEDIES;
+    let all_good = in_order(&rules, judge, |mut judged| {
+        if matches!(judged.verdict, Verdict::Refuted(_)) && searches.next().is_some() {
+            judged.remedy = suggest::guard(&loaded.sources, judged.rule).map(|mended| mended.guard);
+        }
+        judged.report(args, &loaded)
+    });
     solvers.finish().and(all_good)
 }
 
@@ -122,7 +138,7 @@ pub fn run(args: &Args) -> Outcome {
 fn in_order<'a>(
     rules: &[&'a Rule],
     judge: impl Fn(&'a Rule) -> Judged<'a> + Sync,
-    report: impl Fn(&Judged) -> Outcome,
+    mut report: impl FnMut(Judged) -> Outcome,
 ) -> Outcome {
     let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build()?;
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {elapsed} {wide_msg}")?;
@@ -147,7 +163,7 @@ fn in_order<'a>(
         for (index, judged) in { receiver }.into_iter().take(rules.len()) {
             waiting.insert(index, judged);
             while let Some(judged) = waiting.remove(&printed) {
-                all_good &= bar.suspend(|| report(&judged))?;
+                all_good &= bar.suspend(|| report(judged))?;
                 printed += 1;
             }
         }

@@ -6,6 +6,9 @@ use patc_dsl::Analysis;
 use patc_dsl::diagnostic::Span;
 use patc_dsl::load::{Library, Source};
 use patc_dsl::syntax::{Definition, Import, Item, ItemKind};
+use patc_synth::mend::Mended;
+use std::cell::RefCell;
+use std::collections::HashMap;
 
 /// The number of the open file among the sources.
 pub const OWN: u32 = 0;
@@ -14,6 +17,8 @@ pub struct Document {
     pub analysis: Analysis,
     /// By file.
     lines: Vec<Lines>,
+    /// By rule: the guard that it lacks, once that has been sought.
+    pub fixes: RefCell<HashMap<String, Option<Mended>>>,
 }
 
 /// A def or a named pattern.
@@ -42,7 +47,7 @@ impl Document {
             ));
         }
         let lines = analysis.sources.files.iter().map(|file| Lines::of(&file.source.text)).collect();
-        Document { analysis, lines }
+        Document { analysis, lines, fixes: RefCell::default() }
     }
 
     pub fn source(&self, file: u32) -> &Source {

@@ -3,6 +3,7 @@
 mod completion;
 mod diagnostics;
 mod document;
+mod fixes;
 mod help;
 mod navigation;
 mod positions;
@@ -15,7 +16,8 @@ use lsp_types::notification::{
     Notification as NotificationKind, PublishDiagnostics,
 };
 use lsp_types::request::{
-    Completion, DocumentSymbolRequest, Formatting, GotoDefinition, HoverRequest, Request as RequestKind, Shutdown,
+    CodeActionRequest, Completion, DocumentSymbolRequest, Formatting, GotoDefinition, HoverRequest,
+    Request as RequestKind, Shutdown,
 };
 use lsp_types::{
     CompletionOptions, GotoDefinitionResponse, InitializeResult, Location, OneOf, PublishDiagnosticsParams,
@@ -37,6 +39,7 @@ fn introduction() -> InitializeResult {
             trigger_characters: Some(vec![".".to_owned(), "[".to_owned()]),
             ..Default::default()
         }),
+        code_action_provider: Some(true.into()),
         definition_provider: Some(OneOf::Left(true)),
         document_formatting_provider: Some(OneOf::Left(true)),
         document_symbol_provider: Some(OneOf::Left(true)),
@@ -168,6 +171,10 @@ impl Server {
             }),
             DocumentSymbolRequest::METHOD => answer::<DocumentSymbolRequest>(request, |asked| {
                 Some(navigation::outline(workspace.document(&asked.text_document.uri)?).into())
+            }),
+            CodeActionRequest::METHOD => answer::<CodeActionRequest>(request, |asked| {
+                let document = workspace.document(&asked.text_document.uri)?;
+                fixes::at(document, &asked.text_document.uri, document.offset(asked.range.start))
             }),
             Formatting::METHOD => answer::<Formatting>(request, |asked| self.format(&asked.text_document.uri)),
             method => refuse(ErrorCode::MethodNotFound, &format!("patc does not answer `{method}`")),

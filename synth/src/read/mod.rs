@@ -1,0 +1,6 @@
+//! Sketches, from instructions and from rules.
+
+mod assumption;
+pub mod instructions;
+pub mod pair;
+pub mod rule;
