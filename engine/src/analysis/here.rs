@@ -14,6 +14,8 @@ use smallvec::{SmallVec, smallvec};
 const DEPTH: u32 = 5;
 /// How many instructions ahead an assumption is looked for.
 const LOOKAHEAD: usize = 16;
+/// How many users of an operand are searched for a twin.
+const USERS: usize = 16;
 
 /// Whether an integer comparison that passed decides another of the same two values.
 fn decides(passed: Predicate, asked: Predicate) -> Option<bool> {
@@ -64,7 +66,7 @@ impl Analysed<'_> {
         if depth > 0 && self.has_conditions_at(spot) {
             fact = self.recomputed(value, width, spot, depth - 1).and_then(|again| fact.meet(&again)).unwrap_or(fact);
         }
-        let known = self.known(value, spot);
+        let known = self.known(self.twin(value).unwrap_or(value), spot);
         fact = known.limit.and_then(|limit| fact.meet(&limit)).unwrap_or(fact);
         let relations: SmallVec<[_; 4]> = known.relations(self.function).filter(|_| depth > 0).collect();
         for relation in relations {
@@ -72,6 +74,22 @@ impl Analysed<'_> {
             fact = fact.assuming(relation.predicate, &bound).unwrap_or(fact);
         }
         Some(fact)
+    }
+
+    /// An instruction that computes what a guard has just built, and so may be what a branch tested.
+    fn twin(&self, draft: Value) -> Option<Value> {
+        let function = &*self.function;
+        let (node, operands) = (&function[draft], function.operands(draft));
+        if !function.is_draft(draft) || !transfer::is_modelled(node.op) {
+            return None;
+        }
+        let is_twin = |&user: &Value| {
+            let other = &function[user];
+            (other.op, other.ty, other.predicate) == (node.op, node.ty, node.predicate)
+                && function.block(user).is_some()
+                && function.operands(user) == operands
+        };
+        function.users(*operands.iter().find(|&&it| function.bits(it).is_none())?).take(USERS).find(is_twin)
     }
 
     fn has_conditions_at(&self, spot: Spot) -> bool {
