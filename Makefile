@@ -2,9 +2,10 @@
 
 export PATH := $(PATH):$(HOME)/.cargo/bin
 
-BUILD_PACKAGES := build-essential llvm-22-dev
-DEMO_PACKAGES := $(BUILD_PACKAGES) clang-22
-TEST_PACKAGES := $(DEMO_PACKAGES) lld-22 llvm-22-tools libclc-22 z3 cvc5 spirv-tools mesa-vulkan-drivers libvulkan1 python3-venv
+LLVM := $(shell cat targets/llvm-version)
+BUILD_PACKAGES := build-essential llvm-$(LLVM)-dev
+DEMO_PACKAGES := $(BUILD_PACKAGES) clang-$(LLVM)
+TEST_PACKAGES := $(DEMO_PACKAGES) lld-$(LLVM) llvm-$(LLVM)-tools libclc-$(LLVM) z3 cvc5 spirv-tools mesa-vulkan-drivers libvulkan1 python3-venv
 PYTHON_LINTERS := ruff==0.17.8 mypy==2.5.0
 TRITONS ?= 3.9
 
@@ -46,7 +47,7 @@ demo:
 	tools/demo "$(BUILT)/patc"
 
 bench:
-	tools/need-packages $(TEST_PACKAGES) mlir-22-tools time
+	tools/need-packages $(TEST_PACKAGES) mlir-$(LLVM)-tools time
 	cargo build --locked --release --workspace
 	cargo run --locked --release --example bench
 

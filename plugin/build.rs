@@ -3,7 +3,8 @@
 use std::process::Command;
 
 fn main() -> std::io::Result<()> {
-    let config = Command::new("llvm-config-22").arg("--cxxflags").output()?;
+    let config =
+        Command::new(format!("llvm-config-{}", include_str!("llvm-version").trim())).arg("--cxxflags").output()?;
     // As system headers, LLVM's own raise no warnings.
     let flags = format!(" {}", String::from_utf8_lossy(&config.stdout)).replace(" -I", " -isystem");
     let mut build = cc::Build::new();

@@ -2,6 +2,7 @@
 
 mod support;
 
+use patc_targets::llvm_tool;
 use support::Folder;
 
 const RULES: &str = "/// Déjà vu.\nrule add_zero {\n\tadd(x, 0) // naïve\n\t=> x\n}";
@@ -52,7 +53,7 @@ fn every_syntax_error_is_found_whatever_ends_a_line() {
 fn random_modules_still_verify() {
     let function = |seed: usize| {
         let types = ["-enable-scalable-vectors", "-enable-scalable-vectors=0"][seed % 2];
-        support::run("llvm-stress-22", &[&format!("-seed={seed}"), "-size=300", types], "")
+        support::run(&llvm_tool("llvm-stress"), &[&format!("-seed={seed}"), "-size=300", types], "")
     };
     let text = numbered(support::cases(12), function).replace("source_filename", "; ");
     // AMDGPU has its stack in another address space.
@@ -64,7 +65,8 @@ fn random_modules_still_verify() {
     };
     let folder = Folder::with(&[("host.ll", &text), ("gpu.ll", &text.lines().map(private).collect::<String>())]);
     for input in ["host.ll --triple x86_64-linux-gnu", "gpu.ll --triple amdgcn-amd-amdhsa --cpu gfx942"] {
-        let fired = folder.expect(0, &format!("patc opt {input} --stats -o out.bc && opt-22 -disable-output out.bc"));
+        let fired =
+            folder.expect(0, &format!("patc opt {input} --stats -o out.bc && opt-$LLVM -disable-output out.bc"));
         assert!(fired.lines().count() > 10, "{fired}");
     }
 }

@@ -2,6 +2,7 @@
 
 mod support;
 
+use patc_targets::llvm_tool;
 use std::path::Path;
 use support::Folder;
 
@@ -23,11 +24,11 @@ fn a_module_that_no_rule_touches_comes_out_as_opt_prints_it() {
         "struct s { char c; long l; }; long f(struct s *p, int n) { long t = 0; while (n--) t += p[n].l; return t; }",
     );
     for target in ["x86_64-linux-gnu", "powerpc64-linux-gnu", "amdgcn-amd-amdhsa -nogpulib"] {
-        folder.expect(0, &format!("clang-22 -O1 -g -c -emit-llvm -target {target} c.c && llvm-dis-22 c.bc"));
+        folder.expect(0, &format!("clang-$LLVM -O1 -g -c -emit-llvm -target {target} c.c && llvm-dis-$LLVM c.bc"));
         for input in ["c.bc", "c.ll", "- < c.bc"] {
             assert_eq!(
                 folder.expect(0, &format!("patc opt -p none.pat {input}")),
-                folder.expect(0, &format!("opt-22 -S {input}"))
+                folder.expect(0, &format!("opt-$LLVM -S {input}"))
             );
         }
     }
@@ -37,7 +38,7 @@ fn a_module_that_no_rule_touches_comes_out_as_opt_prints_it() {
         let input = format!("'{ROOT}/tests/pairs/{pair}'");
         assert_eq!(
             folder.expect(0, &format!("patc opt -p none.pat {input}")),
-            folder.expect(0, &format!("opt-22 -S {input}"))
+            folder.expect(0, &format!("opt-$LLVM -S {input}"))
         );
     }
 }
@@ -54,11 +55,13 @@ fn the_extension_chooses_the_output() {
     folder.expect(0, "for out in a.ll a.bc a.s a.o; do patc opt k.ll -p r.pat --cpu gfx942 -o $out || exit; done");
     assert!(folder.expect(0, "cat a.ll").contains(REWRITTEN));
     assert!(folder.expect(0, "patc opt k.ll -p r.pat -S -o text.s && cat text.s").contains(REWRITTEN));
-    assert!(folder.expect(1, "patc opt kernel.cl").contains("`clang-22 -emit-llvm`"));
-    assert!(folder.expect(0, "llvm-dis-22 a.bc -o -").contains(REWRITTEN));
+    assert!(folder.expect(1, "patc opt kernel.cl").contains(&format!("`{} -emit-llvm`", llvm_tool("clang"))));
+    assert!(folder.expect(0, "llvm-dis-$LLVM a.bc -o -").contains(REWRITTEN));
     assert!(folder.expect(0, "cat a.s").contains("global_store_dword"));
     assert!(
-        folder.expect(0, "ld.lld-22 -shared a.o -o a.so && llvm-objdump-22 -d a.so").contains("global_store_dword")
+        folder
+            .expect(0, "ld.lld-$LLVM -shared a.o -o a.so && llvm-objdump-$LLVM -d a.so")
+            .contains("global_store_dword")
     );
 }
 
@@ -100,7 +103,8 @@ fn functions_that_agree_with_the_cpu_get_code_for_it() {
 fn what_clang_builds_for_a_cpu_is_accepted_for_just_that_one() {
     let folder = Folder::with(&[("k.cl", "kernel void k(global int *p) { *p = 1; }")]);
     for cpu in ["gfx700", "gfx90a", "gfx950", "gfx1030 -mwavefrontsize64", "gfx1201", "gfx1250", "gfx11-generic"] {
-        folder.expect(0, &format!("clang-22 -O1 -c -emit-llvm -target amdgcn-amd-amdhsa -nogpulib -mcpu={cpu} k.cl"));
+        folder
+            .expect(0, &format!("clang-$LLVM -O1 -c -emit-llvm -target amdgcn-amd-amdhsa -nogpulib -mcpu={cpu} k.cl"));
         folder.expect(0, "patc opt k.bc -o k.o && patc opt k.bc --cpu gfx942 -o k.ll");
         assert!(folder.expect(1, "patc opt k.bc --cpu gfx942 -o k.o").contains("but `--cpu` is gfx942"));
     }
@@ -159,12 +163,12 @@ fn time_names_four_phases() {
 #[test]
 fn the_output_does_not_depend_on_the_number_of_cores() {
     let folder = folder();
-    folder.expect(0, "for seed in $(seq 64); do llvm-stress-22 -seed $seed -size 60 -o $seed.ll; done; llvm-link-22 -S [0-9]*.ll -o all.ll");
+    folder.expect(0, "for seed in $(seq 64); do llvm-stress-$LLVM -seed $seed -size 60 -o $seed.ll; done; llvm-link-$LLVM -S [0-9]*.ll -o all.ll");
     let line = "patc opt all.ll --stats";
     let together = folder.expect(0, line);
     assert!(together == folder.expect(0, &format!("taskset -c 0 {line}")));
     assert!(together != folder.expect(0, &format!("{line} --limit 0")));
-    folder.expect(0, &format!("{line} | opt-22 -passes=verify -disable-output"));
+    folder.expect(0, &format!("{line} | opt-$LLVM -passes=verify -disable-output"));
 }
 
 #[test]

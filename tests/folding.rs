@@ -5,6 +5,7 @@ mod support;
 use fastrand::Rng;
 use patc_dsl::modifiers::Family;
 use patc_engine::rewrite::Options;
+use patc_targets::llvm_tool;
 use support::{cases, rewrite, rules, run};
 
 /// A rule for each shape of operation, which builds the operation again from its constants.
@@ -123,7 +124,7 @@ fn folding_agrees_with_llvm() {
     for layout in ["e", "E"] {
         let ir = format!("target datalayout = \"{layout}\"\n{functions}");
         let ours = rewrite(&ir, &rules(RULES), &Options::default()).unwrap().0;
-        let llvm = run("opt-22", &["-S", "-passes=instsimplify"], &ir);
+        let llvm = run(&llvm_tool("opt"), &["-S", "-passes=instsimplify"], &ir);
         let (ours, llvm, mut folded) = (returned(&ours), returned(&llvm), 0);
         assert_eq!((ours.len(), llvm.len()), (all.len(), all.len()));
         for (((_, text), ours), llvm) in all.iter().zip(ours).zip(llvm) {

@@ -3,6 +3,7 @@
 mod support;
 
 use patc_engine::rewrite::Options;
+use patc_targets::llvm_tool;
 use std::collections::BTreeSet;
 use support::{Folder, cases, rewrite, rules, run};
 
@@ -89,7 +90,7 @@ fn the_denormal_mode_reaches_llvm() {
     ] {
         let text = format!("define void @f() denormal_fpenv({newer}) {{ ret void }}");
         let folder = Folder::with(&[("in.ll", &text), ("none.pat", "")]);
-        let read = folder.expect(0, "patc opt in.ll -p none.pat --emit bc | llvm-dis-22");
+        let read = folder.expect(0, "patc opt in.ll -p none.pat --emit bc | llvm-dis-$LLVM");
         assert!(read.contains(ours), "{read}");
     }
 }
@@ -141,7 +142,7 @@ fn every_float_keeps_its_bits() {
         }
     }
     let folder = Folder::with(&[("in.ll", &text), ("widen.pat", WIDEN)]);
-    let fold = "patc opt - -p widen.pat --emit bc | opt-22 -passes=instsimplify -S | grep '  ret '";
+    let fold = "patc opt - -p widen.pat --emit bc | opt-$LLVM -passes=instsimplify -S | grep '  ret '";
     for line in [format!("cat in.ll | {fold}"), format!("patc opt in.ll -p widen.pat | {fold}")] {
         assert_eq!(folder.expect(0, &line).lines().collect::<Vec<&str>>(), expected);
     }
@@ -158,7 +159,7 @@ fn wide_floats_keep_their_words_in_order() {
         ("x86_fp80 -snan(0x3)", "x86_fp80 0xKFFFF8000000000000003"),
     ] {
         let folder = Folder::with(&[("in.ll", &format!("@g = global {newer}")), ("none.pat", "")]);
-        assert!(folder.expect(0, "patc opt in.ll -p none.pat --emit bc | llvm-dis-22").contains(ours), "{newer}");
+        assert!(folder.expect(0, "patc opt in.ll -p none.pat --emit bc | llvm-dis-$LLVM").contains(ours), "{newer}");
     }
 }
 
@@ -186,7 +187,7 @@ fn newer_bitcode_is_asked_for_as_text() {
 fn our_own_text_is_printed_by_our_llvm() {
     let text = "@s = constant [4 x i8] c\"-inf\"\n; f0x3C00\ndefine   float @noipa() {\nb8:\n  ret float 0.5\n}\n";
     let folder = Folder::with(&[("in.ll", text)]);
-    assert_eq!(folder.expect(0, "patc opt - <in.ll"), run("opt-22", &["-S"], text));
+    assert_eq!(folder.expect(0, "patc opt - <in.ll"), run(&llvm_tool("opt"), &["-S"], text));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Holds the AMDGPU peepholes to their savings. In `tests/pairs/peepholes`, a function whose name begins with `keep_` is
 //! a near miss, which no rule may touch; every other must get cheaper.
 
+use patc_targets::llvm_tool;
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -177,7 +178,7 @@ fn stats_agree_with_the_assembler() {
         let symbols = assembly.lines().filter(|line| line.starts_with("\t.set ")).map(|line| format!("{line}\n"));
         let questions = figures.map(|figure| format!(".long {}\n", figure.unwrap()));
         let source: String = symbols.chain(questions).collect();
-        let answers = run("llvm-mc-22", &["-triple=amdgcn-amd-amdhsa", &format!("-mcpu={cpu}")], &source).0;
+        let answers = run(&llvm_tool("llvm-mc"), &["-triple=amdgcn-amd-amdhsa", &format!("-mcpu={cpu}")], &source).0;
         let answers = answers.lines().filter_map(|line| line.strip_prefix("\t.long\t")).map(str::to_owned);
         let wanted = answers.chain([count(kernel, &["v_"]).to_string()]).map(|figure| format!(" {figure} -> {figure}"));
 
@@ -233,6 +234,6 @@ fn floats_stay_within_their_error() {
     let scratch = tempfile::tempdir().unwrap();
     let [rewritten, program] = ["floats.ll", "floats"].map(|name| scratch.path().join(name).display().to_string());
     std::fs::write(&rewritten, for_the_host).unwrap();
-    run("clang-22", &["-w", &rewritten, "-x", "c", "-", "-lm", "-o", &program], driver);
+    run(&llvm_tool("clang"), &["-w", &rewritten, "-x", "c", "-", "-lm", "-o", &program], driver);
     assert_eq!(run(&program, &[], "").0.lines().take(10).collect::<Vec<&str>>(), ["done"]);
 }

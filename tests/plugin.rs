@@ -1,5 +1,6 @@
-//! The pass plugin, in the stock `opt-22` and `clang-22`.
+//! The pass plugin, in the stock `opt` and `clang`.
 
+use patc_targets::llvm_tool;
 use rayon::prelude::*;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -52,7 +53,7 @@ impl Run {
 }
 
 fn stock_clang(language: &str, arguments: &str) -> Command {
-    let mut command = Command::new("clang-22");
+    let mut command = Command::new(llvm_tool("clang"));
     command.current_dir(tests().join("plugin")).args(language.split(' ')).args(arguments.split(' '));
     command
 }
@@ -62,7 +63,7 @@ fn clang(language: &str, arguments: &str) -> Run {
 }
 
 fn opt_in(folder: &Path, pipeline: &str) -> Command {
-    let mut command = Command::new("opt-22");
+    let mut command = Command::new(llvm_tool("opt"));
     command.current_dir(folder).args([format!("-load-pass-plugin={}", plugin()), format!("-passes={pipeline}")]);
     command.arg("-S");
     command
@@ -215,15 +216,17 @@ fn a_compiler_with_another_llvm_is_told_which_it_needs() {
         Run::of(stock_clang("other_host.c -rdynamic", defines).arg("-o").arg(&host)).succeeds();
         Run::of(Command::new(host).args(libraries).arg(plugin()))
     };
-    let ours = ["libLLVM-22.so"];
+    let (version, next) = (patc_targets::LLVM_VERSION, patc_targets::LLVM_VERSION + 1);
+    let library = format!("libLLVM-{version}.so");
+    let ours = [library.as_str()];
     for (defines, loaded, found) in [
-        ("-DVERSION=23", &[][..], "its own LLVM 23.1.3"),
-        ("-DVERSION=23", &ours, "its own LLVM 23.1.3"),
-        ("-DVERSION=22 -DSTATIC_LLVM", &[], "its own LLVM 22.1.3"),
-        ("-DSTATIC_LLVM", &[], "another LLVM"),
+        (format!("-DVERSION={next}"), &[][..], format!("its own LLVM {next}.1.3")),
+        (format!("-DVERSION={next}"), &ours, format!("its own LLVM {next}.1.3")),
+        (format!("-DVERSION={version} -DSTATIC_LLVM"), &[], format!("its own LLVM {version}.1.3")),
+        ("-DSTATIC_LLVM".into(), &[], "another LLVM".into()),
     ] {
-        let run = load(defines, loaded).says("removed the unfinished output");
-        run.fails_with(&format!("needs the shared library of LLVM 22.1, but this compiler has {found}\n"));
+        let run = load(&defines, loaded).says("removed the unfinished output");
+        run.fails_with(&format!("needs the shared library of LLVM {version}.1, but this compiler has {found}\n"));
     }
     // A program may keep the right library to itself, as an interpreter does that loads it for a module.
     assert_eq!(load("-UVERSION", &ours).succeeds().messages, "");

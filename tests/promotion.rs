@@ -3,6 +3,7 @@
 mod support;
 
 use fastrand::Rng;
+use patc_targets::llvm_tool;
 use support::{PATC, cases, run};
 
 const BATCH: usize = 100;
@@ -267,7 +268,7 @@ fn answers(ir: &str, functions: usize) -> String {
     for (from, to) in [(" addrspace(5)", ""), (" addrspace(1)", ""), (".p5", ".p0"), (".p1", ".p0")] {
         host = host.replace(from, to);
     }
-    run("clang-22", &["-w", "-O0", &driver, "-x", "ir", "-", "-o", &program], host);
+    run(&llvm_tool("clang"), &["-w", "-O0", &driver, "-x", "ir", "-", "-o", &program], host);
     run(&program, &[], "")
 }
 

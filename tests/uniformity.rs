@@ -9,6 +9,7 @@ use patc_dsl::ops::Op;
 use patc_dsl::scalar::Scalar;
 use patc_dsl::signature::{Class, Element, Lanes, Shape};
 use patc_engine::rewrite::Options;
+use patc_targets::llvm_tool;
 use std::collections::BTreeSet;
 use std::process::Command;
 use support::{attempt, cases, rewrite, rules};
@@ -24,8 +25,10 @@ fn probes<'a>(lines: impl Iterator<Item = &'a str>) -> BTreeSet<String> {
 fn uniform_probes(ir: &str) -> (usize, usize) {
     let all = probes(ir.lines());
     let ours = &all - &probes(rewrite(ir, &rules(PROBE), &Options::default()).unwrap().0.lines());
-    let done =
-        attempt(Command::new("opt-22").args(["-mcpu=gfx942", "-passes=print<uniformity>", "-disable-output"]), ir);
+    let done = attempt(
+        Command::new(llvm_tool("opt")).args(["-mcpu=gfx942", "-passes=print<uniformity>", "-disable-output"]),
+        ir,
+    );
     let report = String::from_utf8(done.stderr).unwrap();
     assert!(done.status.success(), "{report}");
     let divergent = probes(report.lines().filter(|line| line.contains("DIVERGENT:") || line.starts_with("Used by")));

@@ -110,8 +110,9 @@ fn class(record: &Value) -> &str {
 
 #[test]
 fn the_table_agrees_with_llvm() {
-    let include = String::from_utf8(output(Command::new("llvm-config-22").arg("--includedir"))).unwrap();
-    let (include, mut tblgen) = (include.trim(), Command::new("llvm-tblgen-22"));
+    let tool = |name: &str| Command::new(format!("{name}-{}", include_str!("../../targets/llvm-version").trim()));
+    let include = String::from_utf8(output(tool("llvm-config").arg("--includedir"))).unwrap();
+    let (include, mut tblgen) = (include.trim(), tool("llvm-tblgen"));
     tblgen.args(["--dump-json", "-I", include, &format!("{include}/llvm/IR/Intrinsics.td")]);
     let records = Records(serde_json::from_slice(&output(&mut tblgen)).unwrap());
     let names = records.0["!instanceof"]["Intrinsic"].as_array().unwrap();

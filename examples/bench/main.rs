@@ -7,6 +7,7 @@ mod round_trip;
 use anyhow::{Context, ensure};
 use inputs::{DEBUG_FUNCTIONS, Fold, SHAPES, folds};
 use measure::{Runs, measure, output};
+use patc_targets::llvm_tool;
 use std::time::Instant;
 
 const LIBCLC: &str = "/usr/lib/clc/amdgcn-amd-amdhsa.bc";
@@ -58,7 +59,7 @@ impl Bench {
     }
 
     fn instcombine(&self) -> anyhow::Result<()> {
-        let peer = ["opt-22", "-mcpu=gfx942", "-passes=instcombine<no-verify-fixpoint>", LIBCLC, "-o", "-"];
+        let peer = [&llvm_tool("opt"), "-mcpu=gfx942", "-passes=instcombine<no-verify-fixpoint>", LIBCLC, "-o", "-"];
         let pass = measure(TIMES, &[&peer[..], &["-time-passes"]].concat())?.phase("InstCombinePass")?;
         let (ours, theirs) = (self.opt(&[], TIMES, LIBCLC, "std")?, measure(TIMES, &peer)?);
         row("`rewrite` with `std` on libclc, against InstCombine's pass", ours.phase("rewrite")?, pass, "s", 0.15);
@@ -78,16 +79,17 @@ impl Bench {
     /// MLIR's time to compile the rules, found on a tiny module, is taken off its time.
     fn pdl(&self) -> anyhow::Result<()> {
         let pdll = self.file("rules.pdll", &folds(100).map(|fold| Fold::pdll(&fold)).collect::<String>())?;
-        let patterns = output(&["mlir-pdll-22", "-x=mlir", &pdll])?.replacen("module", "module @patterns", 1);
+        let patterns = output(&[&llvm_tool("mlir-pdll"), "-x=mlir", &pdll])?.replacen("module", "module @patterns", 1);
         let with_patterns = |name: &str, input: &str| {
-            let ir = output(&["mlir-translate-22", "--import-llvm", input])?.replacen("module ", "module @ir ", 1);
+            let ir =
+                output(&[&llvm_tool("mlir-translate"), "--import-llvm", input])?.replacen("module ", "module @ir ", 1);
             let (aliases, module) = ir.split_at(ir.find("module @ir").context("no module")?);
             self.file(name, &format!("{aliases}{patterns}{module}"))
         };
         let steps = "%a = add i32 %p, 1\n%b = add i32 %a, %p\n%c = add i32 %b, 3\n%d = add i32 %c, 4\nret i32 %d";
         let tiny = self.file("tiny.ll", &format!("define i32 @f(i32 %p) {{\n{steps}\n}}"))?;
         let (rules, tiny_mlir) = (self.rules(100)?, with_patterns("tiny.mlir", &tiny)?);
-        let pass = ["mlir-opt-22", "--test-pdl-bytecode-pass", "--mlir-timing", "--mlir-disable-threading"];
+        let pass = [&llvm_tool("mlir-opt"), "--test-pdl-bytecode-pass", "--mlir-timing", "--mlir-disable-threading"];
         // The rule adds the second and third constants, which MLIR does not fold.
         let fires_there = output(&[&pass[..], &[&tiny_mlir]].concat())?.contains("llvm.add %1, %2");
         ensure!(
@@ -96,7 +98,7 @@ impl Bench {
         );
         let seconds = |input: &str| measure(3, &[&pass[..], &[input]].concat())?.phase("TestPDLByteCodePass");
         // MLIR cannot import `llvm.ldexp` on vectors, so for both engines it is an ordinary function.
-        let text = output(&["llvm-dis-22", LIBCLC, "-o", "-"])?.replace("@llvm.ldexp", "@plain.ldexp");
+        let text = output(&[&llvm_tool("llvm-dis"), LIBCLC, "-o", "-"])?.replace("@llvm.ldexp", "@plain.ldexp");
         let libclc = self.file("libclc.ll", &text)?;
         let theirs = seconds(&with_patterns("libclc.mlir", &libclc)?)? - seconds(&tiny_mlir)?;
         let ours = self.opt(&["taskset", "-c", "0"], 3, &libclc, &rules)?.phase("rewrite")?;
@@ -123,7 +125,8 @@ impl Bench {
 
     fn small_module(&self) -> anyhow::Result<()> {
         let input = self.file("small.ll", &SHAPES[0].module(30))?;
-        let theirs = measure(10 * TIMES, &["opt-22", "-mcpu=gfx942", "-passes=instcombine", &input, "-o", "-"])?;
+        let theirs =
+            measure(10 * TIMES, &[&llvm_tool("opt"), "-mcpu=gfx942", "-passes=instcombine", &input, "-o", "-"])?;
         let ours = self.opt(&[], 10 * TIMES, &input, "std")?;
         row(
             "a one-function module with `std`, against `opt -passes=instcombine`",
@@ -141,7 +144,7 @@ impl Bench {
             let seconds = |functions: usize| {
                 let input = self.file("debug.ll", &DEBUG_FUNCTIONS.module(functions))?;
                 // `opt` only warns of debug info that is invalid, and drops it.
-                let command = ["opt-22", &load, "-passes", pipeline, &input, "-o", "-"];
+                let command = [&llvm_tool("opt"), &load, "-passes", pipeline, &input, "-o", "-"];
                 let runs = measure(TIMES, &command)?;
                 ensure!(!runs.said("warning"), "the input has lost its debug info");
                 Ok(runs.seconds)

@@ -82,7 +82,8 @@ fn modules(paths: &[PathBuf]) -> anyhow::Result<Vec<Module>> {
     }
     ensure!(
         !modules.is_empty(),
-        "there are no .ll or .bc files to mine; compile kernels with `clang-22 -emit-llvm` first"
+        "there are no .ll or .bc files to mine; compile kernels with `{} -emit-llvm` first",
+        patc_targets::llvm_tool("clang")
     );
     Ok(modules)
 }

@@ -10,6 +10,6 @@ mod unit;
 
 pub use inkwell;
 pub use llvm::function::{Definition, Site, definitions};
-pub use llvm::{VERSION as LLVM_VERSION, worker};
+pub use llvm::{VERSION as LLVM_VERSION, tool as llvm_tool, worker};
 pub use spirv::binary::environment as spirv_environment;
 pub use unit::{Emit, Request, Unit};

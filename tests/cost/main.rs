@@ -73,7 +73,7 @@ fn the_figures_are_those_of_llc_and_the_assembler() {
     assert_eq!(report["functions"].as_array().unwrap().len(), 2);
     for (function, cpu) in report["functions"].as_array().unwrap().iter().zip(["gfx942", "gfx1100"]) {
         let ask = |line: &str| {
-            folder.expect(0, &format!("llc-22 -O3 -mcpu={cpu} k.ll -o - {line}")).trim().parse::<u64>().unwrap()
+            folder.expect(0, &format!("llc-$LLVM -O3 -mcpu={cpu} k.ll -o - {line}")).trim().parse::<u64>().unwrap()
         };
         let note = |key: &str| ask(&format!("| grep -oP '^; {key}: \\K\\d+'"));
         let wanted = json!({
@@ -81,7 +81,7 @@ fn the_figures_are_those_of_llc_and_the_assembler() {
             "scalar": ask("| grep -cP '^\\ts_(?!nop|wait|delay)'"),
             "memory": 3,
             "weighted_memory": 1 + 8 + 64,
-            "code_bytes": ask("-filetype=obj | llvm-readelf-22 -s - | awk '$8 == \"k\" { print $3 }'"),
+            "code_bytes": ask("-filetype=obj | llvm-readelf-$LLVM -s - | awk '$8 == \"k\" { print $3 }'"),
             "vgprs": note("NumVgprs"),
             "sgprs": note("TotalNumSgprs"),
             "scratch": 0,

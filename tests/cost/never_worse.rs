@@ -3,7 +3,7 @@
 use super::{Folder, expect, growth, report, support::cases};
 use fastrand::Rng;
 
-const CLANG: &str = "clang-22 -target amdgcn-amd-amdhsa -mcpu=gfx942 -nogpulib -O3 -w -c -emit-llvm";
+const CLANG: &str = "clang-$LLVM -target amdgcn-amd-amdhsa -mcpu=gfx942 -nogpulib -O3 -w -c -emit-llvm";
 
 /// A kernel that indexes one or two private arrays, while some other values are live.
 fn array_kernel(random: &mut Rng, number: usize) -> String {

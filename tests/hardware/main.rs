@@ -5,6 +5,7 @@
 mod support;
 
 use fastrand::Rng;
+use patc_targets::llvm_tool;
 use support::{Folder, PATC, cases, run};
 
 /// Each intrinsic, and the C function that stands in for it.
@@ -45,7 +46,8 @@ fn for_the_host(ir: &str) -> String {
 fn drive(driver: &str, ir: &str, rounds: usize) {
     let folder = Folder::with(&[("code.ll", &for_the_host(ir))]);
     let drivers = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/hardware");
-    let build = format!("clang-22 -w -c code.ll && clang-22 -w -O1 -DROUNDS={rounds} '{drivers}/{driver}' code.o -lm");
+    let build =
+        format!("clang-$LLVM -w -c code.ll && clang-$LLVM -w -O1 -DROUNDS={rounds} '{drivers}/{driver}' code.o -lm");
     assert_eq!(folder.expect(0, &format!("{build} && ./a.out | sed -n 1,10p")), "done\n");
 }
 
@@ -165,7 +167,7 @@ fn the_size_of_an_array_is_what_llvm_gives() {
         }
     }
     let answers = |ir: &str| {
-        let folded = run("opt-22", &["-S", "-passes=function(lower-constant-intrinsics),default<O1>"], ir);
+        let folded = run(&llvm_tool("opt"), &["-S", "-passes=function(lower-constant-intrinsics),default<O1>"], ir);
         Vec::from_iter(folded.lines().filter_map(|line| line.strip_prefix("  ret i64 ")?.parse::<i64>().ok()))
     };
     let ours = rewritten(&ir, &["-p", "std.amdgpu.promote"]);

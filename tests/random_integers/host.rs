@@ -4,6 +4,7 @@
 
 use crate::generate::MOST_PARAMETERS;
 use crate::interpret::{Function, Ty, Value};
+use patc_targets::llvm_tool;
 use std::fmt::Write;
 use std::fs::File;
 use std::path::Path;
@@ -44,9 +45,9 @@ pub fn run(module: &str, functions: &[Function], calls: &[(usize, Vec<Value>)], 
     let program = format!("{module}{wrappers}@functions = constant [{} x ptr] [{table}]\n", functions.len());
     std::fs::write(folder.join("program.ll"), program).unwrap();
     std::fs::write(folder.join("driver.c"), include_str!("driver.c")).unwrap();
-    let mut clang = Command::new("clang-22");
+    let mut clang = Command::new(llvm_tool("clang"));
     clang.args(["-w", "-O0", &format!("-DSLOTS={}", MOST_PARAMETERS + 1), "driver.c", "program.ll", "-o", "program"]);
-    assert!(clang.current_dir(folder).status().expect("clang-22 is installed").success());
+    assert!(clang.current_dir(folder).status().expect("clang is installed").success());
 
     let mut records = Vec::new();
     for (index, arguments) in calls {

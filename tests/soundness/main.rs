@@ -14,6 +14,7 @@ use grammar::{DEFS, Rule};
 use instance::{Instance, LAYOUTS, with_token};
 use patc_dsl::load::{NoLibrary, Source};
 use patc_engine::rewrite::Options;
+use patc_targets::llvm_tool;
 use support::{Folder, cases, rewrite, rules, run};
 
 const RULES_IN_A_BATCH: usize = 40;
@@ -100,7 +101,7 @@ fn judge(rng: &mut Rng, proved: &[&Rule], layout: &str, tally: &mut Tally) {
     }
     let functions = all.iter().flat_map(|trial| &trial.1).enumerate();
     let module: String = functions.map(|(index, function)| function.replace("@trial", &format!("@f{index}"))).collect();
-    let folded = run("opt-22", &["-S", "-passes=sroa,instsimplify,instsimplify"], head + &module);
+    let folded = run(&llvm_tool("opt"), &["-S", "-passes=sroa,instsimplify,instsimplify"], head + &module);
     let answers: Vec<Option<Vec<String>>> = folded.split("\ndefine ").skip(1).map(answer).collect();
     assert_eq!(answers.len(), 2 * all.len());
     for ((rule, [before, after]), answers) in all.iter().zip(answers.chunks(2)) {

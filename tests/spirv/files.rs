@@ -13,6 +13,7 @@
 use crate::tools::{LEVELS, PATC, clang, pipe};
 use crate::trial::{Run, Trial, all_pass};
 use anyhow::{Context, bail, ensure};
+use patc_targets::llvm_tool;
 use std::path::Path;
 
 const FOLDER: &str = "tests/spirv/shaders";
@@ -47,7 +48,7 @@ impl File {
         if self.name.ends_with(".ll") {
             let mut forms = vec![("as written", vec![self.text.clone().into()])];
             if !self.said("RUNS").is_empty() {
-                forms.push(("-O3", vec![pipe("opt-22", "-O3", &self.text)?]));
+                forms.push(("-O3", vec![pipe(&llvm_tool("opt"), "-O3", &self.text)?]));
             }
             return Ok(forms);
         }

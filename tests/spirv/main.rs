@@ -11,6 +11,7 @@ mod vulkan;
 
 use anyhow::ensure;
 use generate::Program;
+use patc_targets::llvm_tool;
 use std::path::Path;
 use tools::{PATC, compile, pipe, setting};
 use trial::{Run, Trial, all_pass};
@@ -52,7 +53,7 @@ fn a_shader_that_the_validator_rejects_is_not_written() -> anyhow::Result<()> {
     Ok(())
 }
 
-/// `PATC_SHADERS` and `PATC_SEED` give the count and the first seed. `PATC_STOCK=1` scores `llc-22` as well.
+/// `PATC_SHADERS` and `PATC_SEED` give the count and the first seed. `PATC_STOCK=1` scores `llc` as well.
 #[test]
 fn random_shaders_agree_with_the_host() -> anyhow::Result<()> {
     let (first, count) = (setting("PATC_SEED").unwrap_or(0), setting("PATC_SHADERS").unwrap_or(20));
@@ -60,14 +61,14 @@ fn random_shaders_agree_with_the_host() -> anyhow::Result<()> {
     for seed in first..first + count {
         let (program, mut rng) = (Program::new(seed), fastrand::Rng::with_seed(!seed));
         let input = Vec::from_iter((0..generate::INPUTS).map(|_| rng.u32(..)));
-        let expected = pipe("lli-22", "-O0 --jit-kind=mcjit --entry-function=run", program.host(&input))?;
+        let expected = pipe(&llvm_tool("lli"), "-O0 --jit-kind=mcjit --entry-function=run", program.host(&input))?;
         let expected = String::from_utf8(expected)?;
         let expected = Vec::from_iter(expected.split_whitespace().map(|word| word.parse::<i64>().unwrap() as u32));
         let check = |shader: Vec<u8>| {
             let run = Run::of_words(input.clone(), expected.clone());
             Trial::of_one_group(&format!("random {seed}"), vec![shader], vec![run]).check()
         };
-        let ir = pipe("opt-22", "-O3 -S", program.shader())?;
+        let ir = pipe(&llvm_tool("opt"), "-O3 -S", program.shader())?;
         if let Err(error) = compile(&ir).and_then(check) {
             let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("shader-{seed}.ll"));
             std::fs::write(&path, &ir)?;
@@ -77,11 +78,11 @@ fn random_shaders_agree_with_the_host() -> anyhow::Result<()> {
         if setting("PATC_STOCK") == Some(1) {
             let is_right =
                 |shader: Vec<u8>| pipe("spirv-val", "--target-env vulkan1.3 -", &shader).and_then(|_| check(shader));
-            stock += u64::from(pipe("llc-22", "-O0 -filetype=obj", &ir).and_then(is_right).is_ok());
+            stock += u64::from(pipe(&llvm_tool("llc"), "-O0 -filetype=obj", &ir).and_then(is_right).is_ok());
         }
     }
     println!("patc: {} of {count} right", count - failures.len() as u64);
-    setting("PATC_STOCK").inspect(|_| println!("llc-22: {stock} of {count} right"));
+    setting("PATC_STOCK").inspect(|_| println!("llc: {stock} of {count} right"));
     ensure!(failures.is_empty(), "these seeds failed: {failures:?}");
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! Runs patc and LLVM's tools.
 
 use anyhow::{Context, ensure};
+use patc_targets::llvm_tool;
 use std::io::{Seek, Write};
 use std::process::Command;
 
@@ -33,7 +34,7 @@ pub fn compile(ir: impl AsRef<[u8]>) -> anyhow::Result<Vec<u8>> {
 pub fn clang(path: &str, stage: &str, entry: &str, flags: &str) -> anyhow::Result<Vec<u8>> {
     let language = format!("-triple spirv1.6-unknown-vulkan1.3-{stage} -x hlsl -hlsl-entry {entry}");
     let types = "-fnative-half-type -fnative-int16-type -I tests/spirv/shaders";
-    pipe("clang-22", &format!("-cc1 {language} {types} {flags} -emit-llvm {path} -o -"), "")
+    pipe(&llvm_tool("clang"), &format!("-cc1 {language} {types} {flags} -emit-llvm {path} -o -"), "")
 }
 
 /// The two ways in which clang is run.

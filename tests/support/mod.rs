@@ -67,11 +67,12 @@ impl Folder {
         std::fs::read(self.0.path().join(name)).unwrap()
     }
 
-    /// A shell command in which `patc` is the one under test.
+    /// A shell command in which `patc` is the one under test, and `opt-$LLVM` is that of its LLVM.
     pub fn command(&self, line: &str) -> Command {
         let ours = std::path::Path::new(PATC).parent().unwrap().display();
         let mut command = Command::new("bash");
         command.args(["-o", "pipefail", "-c", line]).current_dir(self.0.path());
+        command.env("LLVM", patc_targets::LLVM_VERSION.to_string());
         command.env("PATH", format!("{ours}:{}", std::env::var("PATH").unwrap()));
         // No test sees what another, or an earlier run, has proved or measured.
         command.env("XDG_CACHE_HOME", self.0.path().join(".cache"));

@@ -26,7 +26,7 @@ fn a_lit_test_passes_under_opt_and_its_negatives_stay() {
         let test = String::from_utf8(folder.read("test.ll")).unwrap();
         for line in test.lines().filter_map(|line| line.strip_prefix("; RUN: ")) {
             let line = line.replace("%s", "test.ll").replace("%t", "made").replace("%plugin", plugin.to_str().unwrap());
-            run(&folder, 0, &line.replace("opt ", "opt-22 ").replace("FileCheck", "FileCheck-22"));
+            run(&folder, 0, &line.replace("opt ", "opt-$LLVM ").replace("FileCheck", "FileCheck-$LLVM"));
         }
         let [before, after] =
             ["--limit 0", ""].map(|it| run(&folder, 0, &format!("patc opt test.ll -p made.pat {it}")));

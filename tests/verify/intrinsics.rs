@@ -3,6 +3,7 @@
 use crate::support::{Folder, cases, run};
 use crate::verdicts;
 use fastrand::Rng;
+use patc_targets::llvm_tool;
 
 /// An intrinsic, the type of its operands and result, and three operands that a rule and LLVM both read.
 fn call(rng: &mut Rng) -> (&'static str, &'static str, [String; 3]) {
@@ -27,7 +28,7 @@ fn amdgpu_intrinsics_agree_with_llvm() {
         )
     };
     let module: String = calls.iter().enumerate().map(function).collect();
-    let folded = run("opt-22", &["-S", "-mtriple=amdgcn-amd-amdhsa", "-passes=instcombine"], module);
+    let folded = run(&llvm_tool("opt"), &["-S", "-mtriple=amdgcn-amd-amdhsa", "-passes=instcombine"], module);
     let results = folded.lines().filter_map(|line| line.strip_prefix("  ret ")?.split(' ').nth(1));
     let mut rules = String::new();
     for (index, ((name, ty, operands), result)) in calls.iter().zip(results).enumerate() {

@@ -8,6 +8,7 @@ mod support;
 mod terms;
 mod workflow;
 
+use patc_targets::llvm_tool;
 use std::collections::BTreeMap;
 use std::path::Path;
 use support::{Folder, run};
@@ -57,7 +58,7 @@ fn each_rule_gets_the_verdict_in_its_name_and_each_counterexample_is_valid_ir() 
     let misjudged: Vec<_> = all.iter().filter(|(name, (verdict, _))| !name.starts_with(verdict)).collect();
     assert!(misjudged.is_empty(), "{misjudged:#?}");
     for name in all.keys().filter(|name| name.starts_with("refuted")) {
-        let module = run("opt-22", &["-S", "-passes=verify"], folder.read(&format!("found/{name}.ll")));
+        let module = run(&llvm_tool("opt"), &["-S", "-passes=verify"], folder.read(&format!("found/{name}.ll")));
         assert!(module.contains("@src(") && module.contains("@tgt("), "{module}");
     }
 }

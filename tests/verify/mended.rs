@@ -2,10 +2,11 @@
 
 use crate::support::{Folder, run};
 use crate::{ROOT, verdicts};
+use patc_targets::llvm_tool;
 
 /// What `@check` returns, by LLVM's own folding.
 fn answer(module: impl AsRef<[u8]>) -> String {
-    let folded = run("opt-22", &["-O2", "-S"], module);
+    let folded = run(&llvm_tool("opt"), &["-O2", "-S"], module);
     let first = folded.split_once("@check()").unwrap().1.lines().nth(1).unwrap();
     first.strip_prefix("  ret ").expect("`@check` folds to a constant").to_owned()
 }

@@ -184,7 +184,8 @@ pub fn run(args: &Args) -> Outcome {
         .extension()
         .is_some_and(|it| ["c", "cl", "cpp", "cu", "hip", "hlsl"].iter().any(|source| it == *source))
     {
-        anyhow::bail!("patc reads LLVM IR; compile {} with `clang-22 -emit-llvm` first", args.input.display());
+        let clang = patc_targets::llvm_tool("clang");
+        anyhow::bail!("patc reads LLVM IR; compile {} with `{clang} -emit-llvm` first", args.input.display());
     }
     let loaded = args.timed("rules", || args.settings.apply(Loaded::for_running(&args.rules, colour())?))?;
     let explain = loaded.select(args.explain.as_slice())?.iter().rposition(|&named| named);

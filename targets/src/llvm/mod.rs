@@ -26,6 +26,11 @@ pub const VERSION: u32 = match u32::from_str_radix(include_str!("../../llvm-vers
     Err(_) => panic!("the file llvm-version must hold a number"),
 };
 
+/// The command for one of that LLVM's programs, such as `opt`.
+pub fn tool(name: &str) -> String {
+    format!("{name}-{VERSION}")
+}
+
 /// A value of a module that outlives it. Only this module's code can make one.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Handle(LLVMValueRef);

@@ -1,4 +1,4 @@
-//! Puts every operation, at every type, through the back end on edge values, and compares the device with `lli-22`.
+//! Puts every operation, at every type, through the back end on edge values, and compares the device with `lli`.
 
 mod program;
 mod table;
@@ -9,6 +9,7 @@ use crate::trial::{Answer, Number, Run, Tolerance, Trial, all_pass};
 use crate::trusted::{self, compile_noting};
 use anyhow::{Context, ensure};
 use fastrand::Rng;
+use patc_targets::llvm_tool;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use table::{Operation, Type};
@@ -66,9 +67,9 @@ fn input(ty: Type, operations: &[Operation], rng: &mut Rng) -> Vec<u32> {
 fn host_output(ty: Type, operations: &[Operation], input: &[u32]) -> anyhow::Result<Vec<u32>> {
     let mut file = tempfile::NamedTempFile::new()?;
     // The host's code generator lacks some operations on vectors.
-    file.write_all(&pipe("opt-22", "-passes=scalarizer", program::host(ty, operations, input.len()))?)?;
+    file.write_all(&pipe(&llvm_tool("opt"), "-passes=scalarizer", program::host(ty, operations, input.len()))?)?;
     let bytes = Vec::from_iter(input.iter().flat_map(|word| word.to_le_bytes()));
-    let output = pipe("lli-22", &format!("-O0 {}", file.path().display()), bytes)?;
+    let output = pipe(&llvm_tool("lli"), &format!("-O0 {}", file.path().display()), bytes)?;
     Ok(output.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect())
 }
 
