@@ -14,10 +14,11 @@ rule extend_twice { {op: zext, sext}(inner @ op(x)) => op[all from inner](x) }
 /// A zero-extended value has a clear sign bit to extend.
 rule sext_of_zext { sext(inner @ zext(x)) => zext[nneg from inner](x) }
 
-/// Extending a value that is not negative needs no copies of its sign.
+/// Extending a value that is not negative needs no copies of its sign. In a loop, that could part it from the
+/// extensions of its fellow induction variables, which the code generator would otherwise share.
 rule sext_non_negative {
     sext(x)
-    if non_negative(x)
+    if !in_loop() && non_negative(x)
     => zext[nneg](x)
 }
 

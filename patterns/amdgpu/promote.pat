@@ -108,7 +108,8 @@ def words(bytes) = (bytes + 3) / 4
 /// The bytes of the vector. A variable index goes through scratch unless it has a power of two of lanes, or
 /// at most 12 words.
 def padded(slot, bytes, lane) =
-    if indexed_words(slot) == 0 || bytes <= 48 && lane <= 4 then bytes else 1 << log2(bytes - 1) + 1
+    if is_power_of_two(bytes) || bytes <= 48 && lane <= 4 || indexed_words(slot) == 0 then bytes
+    else 1 << log2(bytes - 1) + 1
 
 /// A divergent index is compared with each lane's number, to select that lane. A uniform one only selects, and from
 /// 16 words up names a register.
@@ -130,10 +131,11 @@ def frees_the_stack(bytes) =
 /// Hotter arrays come first to the budget and to the registers.
 def claimed(slot) = variable_bytes() + hotter_bytes(slot, 4 * words_in_one_array)
 
-/// `bytes` is the size of the vector.
+/// `bytes` is the size of the vector. While other scratch stays, indices may cost an instruction for each byte saved.
 def pays(slot, bytes) =
     !lives_across_call(slot)
-    && cost_of_indices(slot, bytes) <= (if frees_the_stack(bytes) then instructions_for_indices else bytes)
+    && (cost_of_indices(slot, bytes) <= bytes
+        || frees_the_stack(bytes) && cost_of_indices(slot, bytes) <= instructions_for_indices)
     && claimed(slot) + bytes <= 4 * words_in_one_function
     && has_room_for(words(claimed(slot) + bytes * copies(slot, bytes)))
 

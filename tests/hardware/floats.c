@@ -2,6 +2,9 @@
 #include "machine.h"
 
 float quotient(float, float), by_a_count(float, int);
+float within(float, float), too_small(float, float), too_great(float, float);
+
+static double clamp(float y, double least, double greatest) { return isnan(y) ? y : fmin(fmax(fabs(y), least), greatest); }
 
 static int is_near(float got, double exact) {
   if (isnan(exact) || isnan(got)) return isnan(exact) && isnan(got);
@@ -18,6 +21,9 @@ static void check(float x, float y) {
     error = ERRORS[i];
     if (!is_near(quotient(x, y), (double)x / y)) printf("%a / %a, %g\n", x, y, error);
     if (!is_near(by_a_count(x, n), (double)x / (float)n)) printf("%a / %d, %g\n", x, n, error);
+    if (!is_near(within(x, y), x / clamp(y, 0x1p-126, 0x1p126))) printf("%a / %a, clamped\n", x, y);
+    if (!is_near(too_small(x, y), x / clamp(y, 0x1p-127, 0x1p126))) printf("%a / %a, small\n", x, y);
+    if (!is_near(too_great(x, y), x / clamp(y, 0x1p-126, 0x1p127))) printf("%a / %a, great\n", x, y);
   }
 }
 

@@ -79,8 +79,21 @@ fn float_division_stays_within_its_error_at_both_bounds_of_the_reciprocal() {
           ret float %r
         }
         !0 = !{float 2.5}";
-    let ir = rewritten(ir, &[]);
-    assert!(!ir.contains("fdiv"), "{ir}");
+    // The first clamps its divisor to 2^-126 and 2^126, and the others to the next power of two outside one bound.
+    let bounds = [("within", "381", "47D"), ("too_small", "380", "47D"), ("too_great", "381", "47E")];
+    let clamped = bounds.map(|(name, least, greatest)| {
+        format!(
+            "define float @{name}(float %x, float %z) {{
+               %size = call float @llvm.fabs.f32(float %z)
+               %raised = call float @llvm.maximum.f32(float %size, float 0x{least}0000000000000)
+               %y = call float @llvm.minimum.f32(float %raised, float 0x{greatest}0000000000000)
+               %r = fdiv float %x, %y, !fpmath !0
+               ret float %r
+             }}\n"
+        )
+    });
+    let ir = rewritten(&(clamped.concat() + ir), &[]);
+    assert!(!ir.contains("fdiv") && ir.matches("= call float @llvm.ldexp").count() == 3, "{ir}");
     drive("floats.c", &ir, cases(500_000));
 }
 

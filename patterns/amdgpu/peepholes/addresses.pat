@@ -33,8 +33,11 @@ def highest(T, i) = max_signed(i) * size_of(T)
 def offset_word(T, i) = if size_of(T) == 1 then resize(i, i32) else mul(resize(i, i32), size_of(T))
 
 /// LLVM makes such an addend the access's immediate offset, but not from under a narrowed sum.
-pattern plus_constant() = add(_, const _) | or[disjoint](_, const _)
-def has_constant_addend(i) = i is (plus_constant() | {zext, sext}(plus_constant()))
+pattern sum(a, b) = add(a, b) | or[disjoint](a, b)
+pattern widened_or_scaled(a) = {zext, sext}(a) | {shl, ashr, mul}(a, const _)
+def has_constant_addend(i) = has_constant_within(i, 4)
+def has_constant_within(i, k) =
+    i is sum(_, const _) || k > 0 && i is (widened_or_scaled(a) | sum(a, _)) && has_constant_within(a, k - 1)
 
 /// An offset that is proven to fit 32 bits is computed in 32 bits. It saves 2, and a register. Generation 9 on.
 rule narrow_offset for amdgpu {
@@ -80,6 +83,8 @@ rule merge_small_steps for amdgpu {
     getelementptr[B](inner @ getelementptr[A](p @ global_pointer(), i: int(64)), j: int(64))
     if !(i is const _) && !(j is const _) && one_use(inner) && generation() >= 9
     let least = lowest(A, i) + lowest(B, j)
+    // An index that is widened for another use too costs nothing here.
+    if one_use(i) || one_use(j)
     if least_immediate <= least && highest(A, i) + highest(B, j) < 1 << 31
     if scalar(p) && !scalar(i) && !scalar(j)
     => from_below(p, add(offset_word(A, i), offset_word(B, j)), least)
@@ -116,8 +121,11 @@ def is_plain_path(p, k) =
 
 /// About how many vector instructions an index needs only because it has 64 bits, and the same for a whole path.
 def wide_cost(i, k) =
-    if k == 0 || scalar(i) || !one_use(i) then 0
-    else if width(i) <= 32 || i is sext(_) then 1
+    if k == 0 || scalar(i) then 0
+    // LLVM reaches this from the address of `near`, in one addition.
+    else if i is sext(add(near, u)) && scalar(u) && !one_use(near) then 0
+    else if width(i) <= 32 || i is sext(a) && (one_use(i) || one_use(a)) then 1
+    else if !one_use(i) then 0
     else if i is mul(a, b) then 3 + wide_cost(a, k - 1) + wide_cost(b, k - 1)
     else if i is {add, sub, shl, ashr}(a, b) then 1 + wide_cost(a, k - 1) + wide_cost(b, k - 1)
     else 0
@@ -144,7 +152,7 @@ rule offset_from_buffer for amdgpu trusted "it rests on a promise about a kernel
     if (p == at || stays_inbounds(p)) && only_addresses(at)
     if is_plain_path(p, steps_to_narrow) && !has_word_offset(p)
     // In a loop, LLVM makes an induction variable of each such offset, which costs 2.
-    if wide_cost_of_path(p) > 2
+    if wide_cost_of_path(p) > (if in_loop() then 2 else 0)
     let start = getelementptr[i8](buffer, zext(offset_in_buffer(p)): i64)
     => access with { at: if p == at then start else getelementptr[i8](start, tail(at, steps_to_narrow): i64) }
 }

@@ -27,14 +27,15 @@ def as_double(x) = if fits_word(x) then uitofp(word(x)): double else pair_as_dou
 def signed_as_double(x) = if sign_bits(x) > width(x) - 32 then sitofp(word(x)): double else sitofp(x): double
 
 /// LLVM multiplies by a constant divisor's inverse, and leaves a uniform division to the scalar unit.
-/// It moves each reciprocal out of loops, into two registers, and few of those survive a call.
+/// It moves each reciprocal out of loops, into two registers, and few of those survive a call. A function that is no
+/// kernel must also save them on its stack.
 def is_worth_doubles(whole, y) =
     !(y is const _)
     && feature("full-rate-64-ops")
     && !scalar(whole)
     && !is_power_of_two(y)
     && has_room_for(8)
-    && !needs_stack()
+    && (!needs_stack() || in_kernel() && !in_loop())
 
 /// LLVM 22 divides operands of up to 24 bits as `float`s, and from 23 bits up some of its quotients are one too great.
 def is_misdivided(bits, y) = !(y is const _) && (bits == 23 || bits == 24)

@@ -60,11 +60,19 @@ def is_expanded_in_full(quotient) =
     && lanes(quotient) <= 16
     && !(quotient is (fdiv[afn](_, _) | fdiv[arcp](_, _) | fdiv(1.0 | -1.0, llvm.sqrt(_))))
 
-/// A square root or a converted word is never so large or so small that its reciprocal is subnormal or overflows, so an
-/// inexact division by it need not set the exponents aside. It saves 6.
+def is_constant(x) = (if x is _: vector(_, _) then extractelement(x, 0) else x) is const _
+
+/// Whether the reciprocal of `y` neither overflows nor is subnormal, unless `y` is 0 or infinite. The bounds are 2^-126
+/// and 2^126.
+def is_moderate(y) =
+    y is (llvm.sqrt(_) | {sitofp, uitofp}(_: (i8 | i16 | i32 | i64)))
+    || fcmp[oge](min_magnitude(y), 1.1754943508222875e-38) && fcmp[ole](max_magnitude(y), 8.507059173023462e37)
+
+/// An inexact division by a square root, a converted integer or a value of known range need not set the exponents
+/// aside. It saves 6.
 rule divide_by_moderate for amdgpu trusted "the result may differ within the error that `!fpmath` allows" {
-    quotient @ fdiv(x: float, y @ (llvm.sqrt(_) | {sitofp, uitofp}(_: (i8 | i16 | i32 | i64))))
-    if is_expanded_in_full(quotient)
+    quotient @ fdiv(x: float, y)
+    if is_expanded_in_full(quotient) && !is_constant(y) && is_moderate(y)
     => fmul(x, if y is _: vector(N, _) then reciprocals(y, N) else llvm.amdgcn.rcp(y))
 }
 
@@ -80,8 +88,6 @@ def scaled_quotients(x, y, count) =
             scaled_quotient(extractelement(x, count - 1), extractelement(y, count - 1)),
             count - 1,
         )
-
-def is_constant(x) = (if x is _: vector(_, _) then extractelement(x, 0) else x) is const _
 
 /// An inexact division need set aside only its divisor's exponent. The bits are those of LLVM's expansion, which sets
 /// aside both, unless the quotient is below 2^-125. It saves 2, or 3 with a divisor that is shared. Generation 7 on.

@@ -106,6 +106,14 @@ define <2 x float> @divide_by_roots(<2 x float> %x, <2 x float> %z) {
   ret <2 x float> %r
 }
 
+define float @divide_by_a_bounded_value(float %x, float %z) {
+  %size = call float @llvm.fabs.f32(float %z)
+  %raised = call float @llvm.maximum.f32(float %size, float 0.125)
+  %y = call float @llvm.minimum.f32(float %raised, float 4096.0)
+  %r = fdiv float %x, %y, !fpmath !0
+  ret float %r
+}
+
 define float @divide_by_anything(float %x, float %y) {
   %r = fdiv float %x, %y, !fpmath !0
   ret float %r
