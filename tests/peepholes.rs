@@ -203,6 +203,8 @@ fn floats_stay_within_their_error() {
         #include <string.h>
         float rounded(float), divide(float), divide_by_a_negative(float), divide_by_a_count(float, int);
         double round_double(double);
+        typedef float float4 __attribute__((vector_size(16)));
+        float4 divide_three_of_four(float4);
         int converted_minimum(float, int), converted_maximum(float, int), converted_unordered(float, int);
         float reciprocal(float y) { return 1 / y; }
         static int is_near(float got, double exact) {
@@ -215,6 +217,8 @@ fn floats_stay_within_their_error() {
             if (isnan(x) ? !isnan(ours) : memcmp(&ours, &wanted, 4) || round_double(below) != round(below))
                 printf("round %a\n", x);
             if (!is_near(divide(x), x / 6.0) || !is_near(divide_by_a_negative(x), x / -1000.0)) printf("%a / c\n", x);
+            float4 three = divide_three_of_four((float4){x, x, x, x});
+            if (!is_near(three[0], x / 3.0) || !is_near(three[1], x / 7.0) || !is_near(three[2], x / 9.0)) puts("x / 3");
             if (!is_near(divide_by_a_count(x, n), x / (double)(float)n)) printf("%a / %d\n", x, n);
             float a = x * x, b = n, least = a < b ? a : b, most = a < b ? b : a;
             if (fabs(least) < 0x1p31 && converted_minimum(x, n) != (int)least) printf("min %a %d\n", a, n);

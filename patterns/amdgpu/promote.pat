@@ -213,7 +213,7 @@ rule alloca_to_vector for amdgpu {
 
 /// The room that is left in an array is known, and once it is a number, the array can go. Where the offset varies and
 /// the answer must not, it is "unknown".
-rule size_of_array for amdgpu trusted "the prover has no model of `objectsize`" {
+rule size_of_array for amdgpu trusted "the prover has no model of `objectsize`; tested by `array_sizes_are_llvms`" {
     whole @ llvm.objectsize(address(alloca(T), offset), const wants_least, _, const may_vary)
     let size = size_of(T): type_of(offset)
     let room = resize(select(icmp[ule](offset, size), sub(size, offset), 0), type_of(whole))

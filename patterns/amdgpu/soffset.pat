@@ -118,7 +118,9 @@ def split(x, k, scale) =
 def is_promised_small(soffset) = assumed("buffer-offsets-non-negative") && may_be_small(soffset, 1)
 
 /// As `sink_uniform_addend`, for an addend under sums, shifts and constant factors, or one that only a promise bounds.
-rule sink_nested_addend for amdgpu trusted "its defs look deeper into an offset than the prover follows" {
+rule sink_nested_addend for amdgpu
+    trusted "its defs look deeper into an offset than the prover follows; tested by `every_lane_reaches_the_same_bytes`"
+{
     access @ raw_access(T, rsrc, voffset, soffset, const aux)
     if !scalar(voffset) && scalar(soffset) && only_addresses(voffset) && is_unswizzled(rsrc, aux)
     let (u, rest, is_exact, is_small) = split(voffset, reach, 1)
@@ -130,7 +132,9 @@ rule sink_nested_addend for amdgpu trusted "its defs look deeper into an offset 
 
 /// As `sink_nested_addend`, under a mask. The idle lanes keep their offset, and must stay out of bounds once
 /// `soffset` is added to it: so it is past the buffer's end, and leaves room below 2^32 for the promised 2^31.
-rule sink_masked_addend for amdgpu trusted "its defs look deeper into an offset than the prover follows" {
+rule sink_masked_addend for amdgpu
+    trusted "its defs look deeper into an offset than the prover follows; tested by `every_lane_reaches_the_same_bytes`"
+{
     access @ raw_access(T, rsrc, voffset @ masked(offset, idle), soffset, const aux)
     if !scalar(offset) && scalar(soffset) && only_addresses(voffset)
     if is_promised_small(soffset) && is_unswizzled(rsrc, aux)
@@ -162,7 +166,9 @@ def has_negative_constant(x) = split_constant(x, reach) is (_, n) && n >= 1 << 3
 
 /// Adds a small constant after the mask, so that the accesses of a tile share what is under it. It saves 1 or 2 for each.
 /// The rest must not be negative, since a machine may check it before it adds the immediate offset.
-rule unmask_constant_addend for amdgpu trusted "its defs look deeper into an offset than the prover follows" {
+rule unmask_constant_addend for amdgpu
+    trusted "its defs look deeper into an offset than the prover follows; tested by `every_lane_reaches_the_same_bytes`"
+{
     access @ plain_access(T, rsrc, voffset @ select(mask, offset, const idle), soffset, const aux)
     if !scalar(offset) && is_unswizzled(rsrc, aux)
     if rsrc is descriptor(_, records, _) && max_unsigned(records) <= unsigned(idle) && unsigned(idle) <= 1 << 31

@@ -17,10 +17,12 @@ static const double ERRORS[] = {-1, 1, 0, 0.37};
 // 2^29 units in the last place.
 double rcp_f64(double y) { return 1 / y + error * ldexp(1, ilogb(1 / y) - 52 + 29); }
 
-// The furthest float within one unit in the last place. It takes and gives no subnormal.
+// The furthest float within one unit in the last place. It takes and gives no subnormal, and is exact for a power
+// of two, as in the manuals' example.
 float rcp_f32(float y) {
   double exact = 1.0 / (fabsf(y) < 0x1p-126f ? copysignf(0, y) : y);
   if (!isfinite(exact) || fabs(exact) < 0x1p-126) return isfinite(exact) ? copysign(0, exact) : exact;
+  if (fabs(frexp(exact, &(int){0})) == 0.5) return exact;
   double unit = ldexp(1, ilogb(exact) - 23);
   float near = exact + error * unit;
   return fabs(near - exact) > unit ? nextafterf(near, exact) : near;

@@ -51,8 +51,9 @@ fn drive(driver: &str, ir: &str, rounds: usize) {
     assert_eq!(folder.expect(0, &format!("{build} && ./a.out | sed -n 1,10p")), "done\n");
 }
 
+/// With the reciprocal at both of its bounds, and between them.
 #[test]
-fn integer_division_is_exact_at_both_bounds_of_the_reciprocal() {
+fn integer_division_is_exact() {
     let mut ir = String::new();
     for op in ["udiv", "urem", "sdiv", "srem"] {
         let extend = if op.starts_with('u') { "zext" } else { "sext" };
@@ -69,8 +70,9 @@ fn integer_division_is_exact_at_both_bounds_of_the_reciprocal() {
     drive("integers.c", &ir, cases(60_000));
 }
 
+/// Likewise.
 #[test]
-fn float_division_stays_within_its_error_at_both_bounds_of_the_reciprocal() {
+fn float_division_is_near() {
     let ir = "
         define float @quotient(float %x, float %y) { %r = fdiv float %x, %y, !fpmath !0  ret float %r }
         define float @by_a_count(float %x, i32 %n) {
@@ -135,7 +137,7 @@ fn random_path(random: &mut Rng, flag: &str, last: i32) -> String {
 }
 
 #[test]
-fn a_narrowed_offset_reaches_the_same_byte_anywhere_in_a_buffer() {
+fn narrow_offsets_reach_the_same_byte() {
     let (mut random, count) = (Rng::with_seed(0), cases(150));
     let (mut old, mut new, mut table) = (String::new(), String::new(), Vec::new());
     for number in 0..count {
@@ -162,7 +164,7 @@ fn a_narrowed_offset_reaches_the_same_byte_anywhere_in_a_buffer() {
 
 /// LLVM's own lowering is the oracle. Both sides are then folded, for each offset in and past the array.
 #[test]
-fn the_size_of_an_array_is_what_llvm_gives() {
+fn array_sizes_are_llvms() {
     let mut ir = "target triple = \"amdgcn-amd-amdhsa\"\n".to_owned();
     for (number, offset) in ["0", "7", "24", "25", "-1", "%i"].into_iter().enumerate() {
         for [least, dynamic] in [[false, false], [false, true], [true, false], [true, true]] {

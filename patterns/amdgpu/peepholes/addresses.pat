@@ -142,7 +142,9 @@ def has_word_offset(p) = p is step(T, q, i) && scalar(q) && lowest(T, i) >= 0 &&
 
 /// An access through a kernel's argument takes that argument as its scalar base, and all the rest as an offset of
 /// 32 bits. It saves 1 to 5. Generation 9 on, but for gfx1250, whose offsets are signed.
-rule offset_from_buffer for amdgpu trusted "it rests on a promise about a kernel's arguments" {
+rule offset_from_buffer for amdgpu
+    trusted "it rests on a promise about a kernel's arguments; tested by `narrow_offsets_reach_the_same_byte`"
+{
     access @ access_at(at @ global_pointer())
     if assumed("buffers-under-4gib") && generation() >= 9 && !feature("gfx1250-insts") && !scalar(at)
     let buffer = underlying_object(at)

@@ -46,7 +46,9 @@ def signed_bits(x, y) = width(x) + 1 - min(sign_bits(x), sign_bits(y))
 def finish(whole, x, y, quotient) = if whole is {udiv, sdiv}(_, _) then quotient else sub(x, mul(quotient, y))
 
 /// An unsigned dividend of 32 bits takes 3 instructions, and its divisor 4. It saves 11 or more.
-rule divide_word for amdgpu trusted "it rests on the error that AMD gives for `v_rcp_f64`" {
+rule divide_word for amdgpu
+    trusted "it rests on the error that AMD gives for `v_rcp_f64`; tested by `integer_division_is_exact`"
+{
     whole @ {udiv, urem}(x: (int(32) | int(64)), y)
     if fits_word(x) && (is_misdivided(unsigned_bits(x, y), y) || is_worth_doubles(whole, y))
     let dividend = freeze(word(x))
@@ -55,7 +57,9 @@ rule divide_word for amdgpu trusted "it rests on the error that AMD gives for `v
 }
 
 /// The same with signs, which a `double` carries for free. It saves 17 or more.
-rule divide_signed_word for amdgpu trusted "it rests on the error that AMD gives for `v_rcp_f64`" {
+rule divide_signed_word for amdgpu
+    trusted "it rests on the error that AMD gives for `v_rcp_f64`; tested by `integer_division_is_exact`"
+{
     whole @ {sdiv, srem}(x: (int(32) | int(64)), y)
     if fits_signed_word(x) && (is_misdivided(signed_bits(x, y), y) || is_worth_doubles(whole, y))
     let dividend = freeze(word(x))
@@ -65,7 +69,9 @@ rule divide_signed_word for amdgpu trusted "it rests on the error that AMD gives
 }
 
 /// Long division in two digits of 32 bits. It saves about 50.
-rule divide_two_words for amdgpu trusted "it rests on the error that AMD gives for `v_rcp_f64`" {
+rule divide_two_words for amdgpu
+    trusted "it rests on the error that AMD gives for `v_rcp_f64`; tested by `integer_division_is_exact`"
+{
     whole @ {udiv, urem}(x: int(64), y)
     if is_worth_doubles(whole, y)
     let dividend = freeze(x)
@@ -81,7 +87,9 @@ rule divide_two_words for amdgpu trusted "it rests on the error that AMD gives f
 }
 
 /// A signed division of 64 bits is an unsigned one of the magnitudes, which the rules above then take.
-rule divide_magnitudes for amdgpu trusted "no solver relates two quotients of 64 bits in time" {
+rule divide_magnitudes for amdgpu
+    trusted "no solver relates two quotients of 64 bits in time; tested by `integer_division_is_exact`"
+{
     whole @ {sdiv, srem}(x: int(64), y)
     if is_worth_doubles(whole, y)
     let dividend = freeze(x)

@@ -36,7 +36,9 @@ def all_have_normal_reciprocals(c, count) =
     || count <= 16 && has_normal_reciprocal(extractelement(c, count - 1)) && all_have_normal_reciprocals(c, count - 1)
 
 /// An inexact division by a constant is a multiplication, off by 1.5 units in the last place at most. It saves 4.
-rule divide_by_constant for amdgpu trusted "the result may differ within the error that `!fpmath` allows" {
+rule divide_by_constant for amdgpu
+    trusted "the result may differ within the error that `!fpmath` allows; tested by `floats_stay_within_their_error`"
+{
     quotient @ fdiv(x: float, c)
     if may_be_inexact(quotient)
     if has_normal_reciprocal(c) || c is _: vector(N, _) && all_have_normal_reciprocals(c, N)
@@ -44,7 +46,9 @@ rule divide_by_constant for amdgpu trusted "the result may differ within the err
 }
 
 /// The same for a `float3`, whose fourth lane is poison. It saves 12.
-rule divide_three_by_constants for amdgpu trusted "the result may differ within the error that `!fpmath` allows" {
+rule divide_three_by_constants for amdgpu
+    trusted "the result may differ within the error that `!fpmath` allows; tested by `floats_stay_within_their_error`"
+{
     quotient @ fdiv(x: float, [const a, const b, const c, poison])
     if has_normal_reciprocal(a) && has_normal_reciprocal(b) && has_normal_reciprocal(c) && may_be_inexact(quotient)
     => fmul[all from quotient](x, [fdiv(1.0, a), fdiv(1.0, b), fdiv(1.0, c), poison])
@@ -70,7 +74,9 @@ def is_moderate(y) =
 
 /// An inexact division by a square root, a converted integer or a value of known range need not set the exponents
 /// aside. It saves 6.
-rule divide_by_moderate for amdgpu trusted "the result may differ within the error that `!fpmath` allows" {
+rule divide_by_moderate for amdgpu
+    trusted "the result may differ within the error that `!fpmath` allows; tested by `float_division_is_near`"
+{
     quotient @ fdiv(x: float, y)
     if is_expanded_in_full(quotient) && !is_constant(y) && is_moderate(y)
     => fmul(x, if y is _: vector(N, _) then reciprocals(y, N) else llvm.amdgcn.rcp(y))
@@ -91,7 +97,9 @@ def scaled_quotients(x, y, count) =
 
 /// An inexact division need set aside only its divisor's exponent. The bits are those of LLVM's expansion, which sets
 /// aside both, unless the quotient is below 2^-125. It saves 2, or 3 with a divisor that is shared. Generation 7 on.
-rule divide_by_mantissa for amdgpu trusted "the result may differ within the error that `!fpmath` allows" {
+rule divide_by_mantissa for amdgpu
+    trusted "the result may differ within the error that `!fpmath` allows; tested by `float_division_is_near`"
+{
     quotient @ fdiv(x: float, y)
     if !is_constant(x) && !is_constant(y) && is_expanded_in_full(quotient)
     // The scaled dividend can be subnormal where the quotient is not.

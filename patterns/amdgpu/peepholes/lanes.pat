@@ -86,7 +86,9 @@ def as_dpp(x, control) = llvm.amdgcn.update.dpp(poison, x, control, 15, 15, true
 
 /// A permute within each row of 16, such as from `lane ^ 1`, is a DPP move. That saves the LDS round trip, and is paid
 /// for by the instructions that make the address, so no other permute may share those. Generation 8 on.
-rule bpermute_to_dpp for amdgpu trusted "it evaluates addresses of any shape, which are too many to try" {
+rule bpermute_to_dpp for amdgpu
+    trusted "it evaluates addresses of any shape, which are too many to try; tested by `permutes_name_the_right_lanes`"
+{
     llvm.amdgcn.ds.bpermute(byte, x)
     if feature("dpp") && one_use(byte) && follows_lane_number(byte)
     let control = dpp_control(byte, source(byte, 0))
@@ -102,7 +104,9 @@ def swizzled(masks) =
     shl(xor(or(and(lane_number(), or(and(masks, 31), 32)), and(lshr(masks, 5), 31)), lshr(masks, 10)), 2)
 
 /// Such a move is free where it folds into its one user, as in a reduction. It saves the LDS round trip. Generation 8 on.
-rule permute_into_user for amdgpu trusted "it evaluates addresses of any shape, which are too many to try" {
+rule permute_into_user for amdgpu
+    trusted "it evaluates addresses of any shape, which are too many to try; tested by `permutes_name_the_right_lanes`"
+{
     user @ {add, and, or, xor, fadd, fmul}(moved @ (p @ permute(how, x) | bitcast(p @ permute(how, x)): float), other)
     if feature("dpp") && lanes(moved) == 1 && one_use(moved) && one_use(p) && !scalar(other)
     let is_swizzle = p is llvm.amdgcn.ds.swizzle(_, _)
@@ -122,7 +126,9 @@ def acts_as_masks(byte, keep, flip, count) =
 
 /// A permute that sets, clears or flips the low five bits of the lane, such as from `lane ^ 16`, is a `ds.swizzle`.
 /// It saves the instructions that make the address, 3 or more, and their register. Generation 8 on.
-rule bpermute_to_swizzle for amdgpu trusted "it evaluates addresses of any shape, which are too many to try" {
+rule bpermute_to_swizzle for amdgpu
+    trusted "it evaluates addresses of any shape, which are too many to try; tested by `permutes_name_the_right_lanes`"
+{
     llvm.amdgcn.ds.bpermute(byte, x)
     if follows_lane_number(byte)
     let flip = source(byte, 0)
