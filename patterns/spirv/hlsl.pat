@@ -1,5 +1,6 @@
 // HLSL's functions, at the types and on the operands for which LLVM's code generator gets them wrong.
 
+use std.prelude
 use std.spirv.common
 
 /// The bit that is found first in the words `first` and `second`, which begin at the bits `start` and `32 - start`.
@@ -70,4 +71,12 @@ rule expand_long_geometry for spirv trusted "the prover has no meaning for the i
         else if root is llvm.spv.distance(_, b) then length(root, fsub[all from root](a, b))
         else if root is llvm.spv.length(_) then length(root, a)
         else fdiv[all from root](a, spread(length(root, a), type_of(a)))
+}
+
+/// Vulkan's coordinates have 32 bits, and LLVM's code generator reads their dimension as a constant.
+rule read_coordinate for spirv trusted "the prover has no meaning for the intrinsic; tested by `coordinates.ll`" {
+    llvm.spv.{read: thread.id, thread.id.in.group, group.id, num.workgroups}(dimension): T
+    if width(T) != 32 || !(dimension is const _)
+    let later = select(icmp[eq](dimension, 1), read(1): i32, read(2): i32)
+    => resize(if dimension is const _ then read(dimension): i32 else select(icmp[eq](dimension, 0), read(0), later), T)
 }

@@ -20,6 +20,27 @@ pub fn has_entry_point(module: Module) -> bool {
     module.functions().into_iter().any(is_entry_point)
 }
 
+/// clang's name for the stage of the entry point that an instruction is in.
+pub fn stage_of(instruction: Value) -> Option<String> {
+    instruction.block().function().definition().attribute("hlsl.shader")
+}
+
+/// Whether an instruction may run in a work-group.
+pub fn has_work_groups(instruction: Value) -> bool {
+    stage_of(instruction).is_none_or(|stage| stage == "compute")
+}
+
+pub fn check_sizes(module: Module) -> anyhow::Result<()> {
+    for entry in module.functions().into_iter().filter(|&function| is_entry_point(function)) {
+        anyhow::ensure!(
+            has_work_groups(entry.entry().first()) == entry.definition().attribute("hlsl.numthreads").is_some(),
+            "function `{}` must have the attribute \"hlsl.numthreads\" if it is a compute shader, and only then",
+            entry.name()
+        );
+    }
+    Ok(())
+}
+
 /// Inlines every call that is not recursive. Vulkan cannot link, so beside an entry point nothing is exported.
 pub fn inline_all(module: Module, passes: Passes) -> anyhow::Result<()> {
     let is_shader = has_entry_point(module);

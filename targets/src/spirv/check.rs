@@ -1,32 +1,23 @@
 //! Confirms the exact form that LLVM's code generator needs. Given anything else it may crash, or report success
 //! with a shader that is invalid or wrong.
 
-use super::calls::has_entry_point;
+use super::calls::{check_sizes, has_entry_point, has_work_groups};
 use super::copies::is_copy;
-use super::lengths::{GET_LENGTH, has_length};
 use super::pointers::{
     GET_POINTER, access, contents, declared_type, is_reference, is_unsized, is_update, reached_type, sources,
 };
 use super::shared::Misfit;
-use super::space;
 use super::vectors::is_legal_vector;
 use super::widths::is_legal_width;
+use super::{intrinsics, space};
 use crate::llvm::edit::{Module, Opcode, Shape, Type, Value};
 use crate::llvm::function::Site;
 use Opcode::*;
 
-/// The generic intrinsics that LLVM's code generator has for Vulkan, and the families that it has whole.
-const INTRINSICS: &str = "abs acos asin atan atan2 bitreverse ceil cos cosh ctpop exp exp2 experimental.convergence \
-    fabs floor fma fmuladd is.fpclass log log2 maxnum minnum nearbyint pow rint roundeven sin sinh smax smin spv sqrt \
-    tan tanh trap trunc umax umin umul.with.overflow";
-
-/// Those of them that Vulkan has only for floats of 16 and 32 bits.
-const TRANSCENDENTAL: &str = "acos asin atan atan2 cos cosh exp exp2 log log2 pow sin sinh tan tanh";
-
 /// Nothing, or why an instruction cannot be compiled.
-type Verdict = Result<(), &'static str>;
+pub type Verdict = Result<(), &'static str>;
 
-fn require(holds: bool, otherwise: &'static str) -> Verdict {
+pub fn require(holds: bool, otherwise: &'static str) -> Verdict {
     holds.then_some(()).ok_or(otherwise)
 }
 
@@ -121,6 +112,7 @@ fn chain(module: Module, instruction: Value, is_shader: bool) -> Verdict {
     if base.calls(GET_POINTER) && contents(base.operand(0).ty()).is_none() {
         let is_whole =
             instruction.is(LLVMLoad) || base.dereferenceable_bytes().is_none_or(|all| module.size(ty) >= all);
+        require(!is_update(instruction) && !instruction.is_atomic(), "LLVM's code generator has no atomics on texels")?;
         return require(!is_gep && is_whole, "a texel can be accessed only whole; copy it to a local variable first");
     } else if pointer.is_argument() && !is_shader {
         let is_alike = |user: Value| access(user).is_some_and(|(_, other)| other == ty && !ty.is_aggregate());
@@ -131,6 +123,8 @@ fn chain(module: Module, instruction: Value, is_shader: bool) -> Verdict {
         false => NO_CHAIN,
     })?;
     require(!is_unsized(declared), "an array of no fixed length must be the whole of its buffer")?;
+    let is_shared = base.ty().space() == Some(space::WORKGROUP);
+    require(!is_shared || has_work_groups(instruction), "only a compute shader has Workgroup memory")?;
     if !base.calls(GET_POINTER) {
         variable(module, base, is_shader)?;
     }
@@ -138,7 +132,7 @@ fn chain(module: Module, instruction: Value, is_shader: bool) -> Verdict {
     if is_update || instruction.is_atomic() {
         require(reached == Some(ty), "an atomic access must be to the whole of a scalar of its own type")?;
         require(is_update, "an atomic load or store must be of an integer")?;
-        require(matches!(module.size(ty), 4 | 8), "an atomic access must be of 32 or 64 bits")?;
+        require(module.size(ty) == 4, "LLVM's code generator has only atomics of 32 bits for Vulkan")?;
         require(
             !base.is(LLVMAlloca) && base.ty().space() != Some(space::PRIVATE),
             "an atomic access must be to shared memory",
@@ -163,15 +157,7 @@ fn use_of_references(instruction: Value) -> Verdict {
 }
 
 fn operation(module: Module, instruction: Value) -> Verdict {
-    if let Some(name) = instruction.callee().map(|callee| callee.name() + ".").filter(|name| name.starts_with("llvm."))
-    {
-        let is_among = |names: &str| names.split(' ').any(|known| name.starts_with(&format!("llvm.{known}.")));
-        let lane = instruction.ty().parts().pop().unwrap_or(instruction.ty());
-        require(is_among(INTRINSICS), "LLVM's code generator does not have this intrinsic for Vulkan")?;
-        require(!is_among(TRANSCENDENTAL) || module.size(lane) < 8, "Vulkan does not have this function for doubles")?;
-        require(!is_among("spv.wave.reduce") || lane.width() != Some(1), "Vulkan does no arithmetic on booleans")?;
-        require(!instruction.calls(GET_LENGTH) || has_length(instruction.operand(0)), "this buffer is no array")?;
-    }
+    intrinsics::check(module, instruction)?;
     if let Shape::Target(name, types, _) = instruction.ty().shape()
         && let Some(texel) = types.first().filter(|_| name.ends_with("Image"))
     {
@@ -194,6 +180,7 @@ fn operation(module: Module, instruction: Value) -> Verdict {
 
 /// Fails with the faults of the first kind that has any.
 pub fn form(module: Module) -> anyhow::Result<()> {
+    check_sizes(module)?;
     let (instructions, is_shader) = (module.instructions(), has_entry_point(module));
     let kinds: [&dyn Fn(Value) -> Verdict; 4] =
         [&|it| expressible(it, is_shader), &|it| chain(module, it, is_shader), &use_of_references, &|it| {

@@ -17,6 +17,7 @@ mod direct3d;
 mod floats;
 mod flow;
 mod handles;
+mod intrinsics;
 mod layout;
 mod lengths;
 mod pointers;
