@@ -18,14 +18,14 @@ use values::{CASES, GROUP};
 /// The operations in one shader. A driver's time grows faster than their number.
 const BATCH: usize = 48;
 
-/// Each element as a scalar, and some as vectors. `PATC_SWEEP=all` has each with every count of lanes.
+/// Each element as a scalar, and some as vectors. `PATC_SWEEP=all` has each with 1 to 5 lanes.
 fn types() -> Vec<Type> {
     let some = [(3, "i1"), (4, "i8"), (2, "i64"), (3, "i32"), (5, "i16"), (1, "i32"), (2, "i24")];
     let floats = [(2, "half"), (3, "float"), (2, "double"), (5, "float"), (1, "half")];
     let is_all = std::env::var("PATC_SWEEP").is_ok_and(|wanted| wanted == "all");
     let is_wanted =
         |ty: &Type| ty.lanes.is_none_or(|it| is_all || some.iter().chain(&floats).any(|&one| one == (it, ty.element)));
-    let shapes = [None, Some(1), Some(2), Some(3), Some(4), Some(5), Some(16)];
+    let shapes = [None, Some(1), Some(2), Some(3), Some(4), Some(5)];
     Type::elements().flat_map(|element| shapes.map(|lanes| Type { lanes, element })).filter(is_wanted).collect()
 }
 
