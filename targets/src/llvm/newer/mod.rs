@@ -22,7 +22,7 @@ use inkwell::module::Module;
 use items::{Edit, Item, Role, edited, items};
 use rustc_hash::FxHashSet;
 use spellings::Spellings;
-use tokens::{Kind, Token};
+use tokens::{Kind, Token, Tokens};
 
 /// Named metadata that lists the original's nodes, so that the print shows which number each has got.
 const NODE_LIST: &str = "patc.nodes";
@@ -52,27 +52,35 @@ pub fn is_kept(bytes: &[u8], name: &str, always: bool) -> anyhow::Result<bool> {
              help: pass it as text, from `clang -S -emit-llvm` or `llvm-dis`"
         );
     }
-    Ok(always || items(&String::from_utf8_lossy(bytes)).any(|item| has_new_syntax(&item)))
+    Ok(always || has_new_syntax(&String::from_utf8_lossy(bytes)))
 }
 
-fn has_new_syntax(item: &Item) -> bool {
-    let mut literals = Literals::default();
-    let is_new = |(at, token): (usize, &Token)| match token.kind {
-        _ if literals.read(token).is_some_and(|(_, spelling)| spelling == Spelling::New) => true,
-        Kind::Global => changes::older_intrinsic(token.name()).is_some(),
-        Kind::Word | Kind::Label | Kind::String => changes::at(&item.tokens[at..]).is_some(),
-        _ => false,
-    };
-    newer_triple(item).is_some() || newer_clang(item).is_some() || item.tokens.iter().enumerate().any(is_new)
+/// All text passes through this, so it holds only the three tokens that it takes to tell.
+fn has_new_syntax(text: &str) -> bool {
+    let end = Token { kind: Kind::Mark, text: "", start: text.len() };
+    let (mut window, mut literals) = ([end; 3], Literals::default());
+    Tokens::new(text).chain([end; 2]).any(|next| {
+        window = [window[1], window[2], next];
+        match window[0].kind {
+            _ if literals.read(&window[0]).is_some_and(|(_, spelling)| spelling == Spelling::New) => true,
+            Kind::Global => changes::older_intrinsic(window[0].name()).is_some(),
+            Kind::Word | Kind::Label | Kind::String => {
+                newer_triple(&window).is_some() || changes::at(&window).is_some()
+            }
+            Kind::OtherName => newer_clang(&window).is_some(),
+            _ => false,
+        }
+    })
 }
 
-fn newer_triple<'a>(item: &Item<'a>) -> Option<&'a str> {
-    item.value().filter(|triple| item.role == Role::Triple && changes::older_triple(triple).is_some())
+fn newer_triple<'a>(tokens: &[Token<'a>]) -> Option<&'a str> {
+    let [Token { text: "triple", .. }, _, string] = tokens else { return None };
+    Some(string.text.trim_matches('"')).filter(|triple| changes::older_triple(triple).is_some())
 }
 
-/// The version in `!7 = !{!"clang version 23.1.0"}`.
-fn newer_clang(item: &Item) -> Option<u32> {
-    let producer = item.tokens.get(4).filter(|token| item.role == Role::Node && token.kind == Kind::Data)?;
+/// The version in `!{!"clang version 23.1.0"}`.
+fn newer_clang(tokens: &[Token]) -> Option<u32> {
+    let [Token { text: "!", .. }, Token { text: "{", .. }, producer, ..] = tokens else { return None };
     changes::newer_version(producer.text, "clang version ")
 }
 
@@ -110,8 +118,9 @@ pub fn read<'c>(
         .map_err(|error| anyhow!("{}: this line is not UTF-8", places.line(error.utf8_error().valid_up_to())))?;
     let all: Vec<Item> = items(&text).collect();
     let mut lowered = lower::lower(&text, &all, writes_text).map_err(|unknown| anyhow!(places.describe(&unknown)))?;
-    let written = all.iter().find_map(newer_triple);
-    let is_new_clang = all.iter().filter_map(newer_clang).any(|version| version >= changes::NEW_FLOATS_SINCE);
+    let written = all.iter().find_map(|item| newer_triple(&item.tokens[1..]));
+    let is_new_clang =
+        all.iter().filter_map(|item| newer_clang(item.tokens.get(2..)?)).any(|it| it >= changes::NEW_FLOATS_SINCE);
     lowered.spellings.has_new_floats |= written.is_some() || is_new_clang;
     let newer_triple = Some(retarget.triple).filter(|it| !it.is_empty()).or(written);
     let (older_triple, cpu) = newer_triple.and_then(changes::older_triple).unzip();
