@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(short, long, value_name = "OUT", default_value = "-")]
     output: PathBuf,
     /// The time for one rule, after which the best that is proved is taken
-    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = "80", value_parser = seconds)]
     budget: Duration,
     /// What to call the rule of an example [default: after its operations]
     #[arg(long, value_parser = rule_name)]

@@ -156,6 +156,14 @@ impl Sketch {
         dying
     }
 
+    /// The sketch with the first of its results, if it chooses between two that are alike in cost.
+    pub fn with_first_result(&self) -> Sketch {
+        match &self.target {
+            Term::Call(Function::If, parts) => Sketch { target: parts[1].clone(), ..self.clone() },
+            _ => self.clone(),
+        }
+    }
+
     /// Applies one change to the pattern, the guards and the result.
     pub fn changed(&self, mut change: impl FnMut(&Term) -> Term) -> Sketch {
         let (source, target) = (change(&self.source), change(&self.target));

@@ -45,6 +45,11 @@ fn rules_are_written_as_a_person_would() {
             &["%a = lshr i32 %x, 31; %b = sub i32 0, %a; ret i32 %b", "%a = ashr i32 %x, 31; ret i32 %a"],
             "sub(0, lshr(x, const c)) if unsigned(c) == width(x) - 1 => ashr(x, c)",
         ),
+        (
+            "i1 @(i8 %x, i8 %y)",
+            &["%a = and i8 %x, %y; %b = icmp ugt i8 %a, %x; ret i1 %b", "ret i1 false"],
+            "icmp[p @ (ugt | ule)](and(x, _), x) => if p is ugt then false else true",
+        ),
         // What does not matter goes, and a constant that is only passed on becomes a variable.
         (
             "i8 @(i8 %x, i8 %y)",

@@ -1,6 +1,7 @@
 //! Leaves a comparison's predicate open, or an instruction's operation, to the others that the rule holds for.
 
 use crate::evaluate::Sample;
+use crate::function::Function;
 use crate::guard::Lesson;
 use crate::sketch::Sketch;
 use crate::space::{Space, survey};
@@ -53,6 +54,36 @@ fn tied(sketch: &Sketch, leader: &Term, followers: Followers, lead: Follow, foll
         _ => None,
     };
     sketch.changed(|term| visit(term, &change))
+}
+
+/// A rule that turns a comparison into another, or into a constant, also for the opposite predicates.
+pub fn with_opposites(sketch: &Sketch) -> Option<Sketch> {
+    let opposite = match (&sketch.target, sketch.target.as_integer()) {
+        (Term::Fit(class, _), Some(bit)) => Term::integer(*class, i128::from(bit == 0)),
+        (Term::Op(own), _)
+            if let Some(Test::Fixed(predicate)) = own.test
+                && !sketch.source.contains(&sketch.target) =>
+        {
+            Operation { test: Some(Test::Fixed(predicate.inverse())), ..Operation::clone(own) }.into()
+        }
+        _ => return None,
+    };
+    let (mut both, root) = (sketch.clone(), sketch.source.operation()?);
+    let choice = match root.test? {
+        Test::Chosen { choice, swapped: false, inverse: false } => choice,
+        Test::Chosen { .. } => return None,
+        Test::Fixed(own) => {
+            both.choices.push(vec![Pick::Predicate(own)]);
+            both.choices.len() - 1
+        }
+    };
+    let (own, test) = (both.choices[choice].clone(), Test::Chosen { choice, swapped: false, inverse: false });
+    let inverse = Test::Chosen { choice, swapped: false, inverse: true };
+    both.choices[choice]
+        .extend(own.iter().filter_map(|&pick| inverse.predicate(&vec![pick; choice + 1]).map(Pick::Predicate)));
+    both.source = Operation { test: Some(test), ..root.clone() }.into();
+    both.target = Term::call(Function::If, [Term::Among(choice, own), sketch.target.clone(), opposite]);
+    Some(both)
 }
 
 impl Opened {

@@ -17,7 +17,7 @@ use crate::function::Function;
 use crate::prove::{Proof, Workshop};
 use crate::sketch::{Freedom, Role, Sketch, Strictness};
 use crate::space::{Space, survey};
-use crate::term::{Pick, Term};
+use crate::term::{Pick, Term, Test};
 use crate::trial::{Finding, THOROUGH, is_testable, judge};
 use crate::write::Heading;
 use choices::Opened;
@@ -189,22 +189,20 @@ impl Generaliser<'_> {
         if needs_guards { guarded } else { sketch }
     }
 
-    /// Opens the predicates, under a stronger guard if that fires far more often in all.
+    /// Opens the predicates, under a stronger guard if that fires more often in all.
     fn with_predicates(&self, mut opened: Opened) -> Opened {
         let (sketch, near) = (opened.sketch.clone(), opened.near.clone());
         opened.open_predicates(self.aim == Aim::Saving);
-        let has_equality = opened
-            .sketch
-            .choices
-            .iter()
-            .flatten()
-            .any(|pick| matches!(pick, Pick::Predicate(it) if it.word().ends_with("eq")));
+        let is_equality = |pick: &Pick| matches!(pick, Pick::Predicate(predicate) if predicate.word().ends_with("eq"));
+        let is_open = |part: &Term| matches!(part.operation().and_then(|it| it.test), Some(Test::Chosen { .. }));
+        let is_guard_shared = opened.sketch.choices.iter().flatten().any(is_equality)
+            && !opened.sketch.guards.iter().any(|guard| guard.any(&is_open));
         let stronger =
-            if has_equality { None } else { Opened::guarded_for_equality(&sketch, &near[..near.len().min(1)]) };
+            if is_guard_shared { None } else { Opened::guarded_for_equality(&sketch, &near[..near.len().min(1)]) };
         let Some(mut stronger) = stronger else { return opened };
         let kept = near.iter().filter(|sample| sample.satisfies(&stronger.sketch.guards)).count();
         stronger.open_predicates(self.aim == Aim::Saving);
-        if 2 * kept * stronger.ways() > 3 * near.len() * opened.ways() { stronger } else { opened }
+        if kept * stronger.ways() > near.len() * opened.ways() { stronger } else { opened }
     }
 
     fn ladder(&self, essence: &Sketch) -> Vec<Rung> {
@@ -221,8 +219,11 @@ impl Generaliser<'_> {
             opened.open_operations();
         }
         let rung = |sketch: Sketch, loss: &'static str| Rung { sketch, loss };
+        let flagged = flags::restored(&opened.sketch, &opened.near);
+        let with_opposites = choices::with_opposites(&flagged).filter(|both| survey(both, &[]).is_some());
         let mut ladder = vec![
-            rung(flags::restored(&opened.sketch, &opened.near), ""),
+            rung(with_opposites.unwrap_or_else(|| flagged.clone()), ""),
+            rung(flagged, "it leaves out the opposite predicates"),
             rung(opened.sketch, "its result has fewer flags than the example's"),
             rung(variable, "its predicates and operations are the example's"),
         ];
@@ -264,8 +265,15 @@ impl Generaliser<'_> {
             tried.push(text);
             Some(self.prove(sketch, self.deadline.share(0.5).left()))
         };
+        let mut time_outs = 0;
         for Rung { sketch, loss } in ladder {
+            // The rungs at free types are much alike to a solver, and must leave time for those at the example's.
+            let is_free = |&class: &usize| sketch.classes[class].freedom == Freedom::Free;
+            if time_outs >= 2 && sketch.classes_in(&sketch.source).iter().any(is_free) {
+                continue;
+            }
             let Some(proof) = attempt(sketch) else { continue };
+            time_outs += usize::from(matches!(proof, Proof::Unknown(_)));
             let mut proved = Vec::new();
             if let Proof::Proved(text) = proof {
                 proved.push((text, ""));

@@ -50,6 +50,7 @@ fn uniformity_guards(sketch: &Sketch) -> Vec<Term> {
 }
 
 pub fn with_guards(sketch: &Sketch, aim: Aim) -> Sketch {
-    let guards = [sketch.guards.clone(), one_use_guards(sketch, aim), uniformity_guards(sketch)].concat();
+    let guards =
+        [sketch.guards.clone(), one_use_guards(&sketch.with_first_result(), aim), uniformity_guards(sketch)].concat();
     Sketch { guards, ..sketch.clone() }
 }

@@ -87,7 +87,11 @@ impl<'a> PatternWriter<'a> {
         let Speller { sketch, names, .. } = self.speller;
         let options = &sketch.choices[choice];
         let is_any = matches!(options[0], Pick::Predicate(one) if one.family().words().len() == options.len());
-        let follows = |part: &&Term| matches!(part.operation().and_then(|it| it.test), Some(Test::Chosen { choice: own, .. }) if own == choice);
+        let follows = |part: &&Term| match (part, part.operation().and_then(|operation| operation.test)) {
+            (Term::Among(own, _), _) => *own == choice,
+            (_, Some(Test::Chosen { choice: own, .. })) => own == choice,
+            _ => false,
+        };
         let all = Term::call(Function::And, [sketch.source.clone(), sketch.target.clone()]);
         match (all.parts().into_iter().filter(follows).count() > 1, is_any) {
             (true, true) => names.choices[choice].clone(),
@@ -174,5 +178,9 @@ pub fn draft(sketch: &Sketch, heading: &Heading) -> Option<String> {
     let is_for_amdgpu = heading.is_for_amdgpu
         || sketch.guards.iter().chain([&sketch.source, &sketch.target]).any(|it| it.any(&needs_amdgpu));
     let target = if is_for_amdgpu { " for amdgpu" } else { "" };
-    Some(format!("{}rule {}{target} {{ {pattern}{clauses} => {result} }}\n", heading.doc(sketch), heading.name(sketch)))
+    Some(format!(
+        "{}rule {}{target} {{ {pattern}{clauses} => {result} }}\n",
+        heading.doc(&sketch.with_first_result()),
+        heading.name(&sketch.with_first_result())
+    ))
 }
