@@ -1,29 +1,11 @@
-//! Places in rule files, and messages about them.
+//! Messages about places in rule files.
 
-use crate::load::Sources;
+pub use crate::source::Span;
+
+use crate::source::Sources;
 use codespan_reporting::diagnostic as report;
 use codespan_reporting::files::SimpleFiles;
 use codespan_reporting::term::{self, termcolor::Buffer};
-use serde::{Deserialize, Serialize};
-use std::ops::Range;
-
-/// A range of bytes in one of the [`Sources`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Span {
-    pub file: u32,
-    pub start: u32,
-    pub end: u32,
-}
-
-impl Span {
-    pub fn to(self, last: Span) -> Span {
-        Span { end: last.end, ..self }
-    }
-
-    pub fn range(self) -> Range<usize> {
-        self.start as usize..self.end as usize
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {

@@ -10,6 +10,7 @@ pub mod limits;
 pub mod load;
 pub mod mentions;
 pub mod modifiers;
+mod nesting;
 pub mod ops;
 pub mod params;
 pub mod parse;
@@ -18,6 +19,7 @@ mod resolve;
 pub mod rules;
 pub mod scalar;
 pub mod signature;
+mod source;
 mod stored;
 pub mod syntax;
 

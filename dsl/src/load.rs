@@ -1,20 +1,11 @@
 //! Follows `use` lines. The caller supplies the text, so this crate reads no files.
 
+pub use crate::source::{Source, SourceFile, Sources};
+
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
 use crate::syntax::{File, Import, ItemKind};
 use crate::{limits, parse};
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
-
-/// The text of one rule file.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Source {
-    /// Equal for two ways of naming one file.
-    pub identity: String,
-    /// What messages call it.
-    pub name: String,
-    pub text: String,
-}
 
 /// Where `use` lines lead.
 pub trait Library {
@@ -28,27 +19,6 @@ pub struct NoLibrary;
 impl Library for NoLibrary {
     fn import(&self, _: &Source, _: &Import) -> Result<Source, String> {
         Err("there are no other files here".to_owned())
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct SourceFile {
-    pub source: Source,
-    /// Each `use` line that was followed, with the number of the file it led to.
-    pub imports: Vec<(Import, u32)>,
-}
-
-/// Every file that was read, numbered as in [`Span::file`].
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Sources {
-    pub files: Vec<SourceFile>,
-    /// The files whose rules are loaded, in load order.
-    pub roots: Vec<u32>,
-}
-
-impl Sources {
-    pub fn text(&self, span: Span) -> &str {
-        self.files.get(span.file as usize).and_then(|file| file.source.text.get(span.range())).unwrap_or_default()
     }
 }
 

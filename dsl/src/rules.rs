@@ -7,9 +7,9 @@ use crate::Number;
 use crate::builtins::Builtin;
 use crate::diagnostic::Span;
 use crate::modifiers::{Flags, Predicate};
+use crate::nesting::nested;
 use crate::ops::{Op, Traits};
 use crate::scalar::Scalar;
-use crate::stored::nested;
 use crate::syntax::Operator;
 use serde::{Deserialize, Serialize};
 

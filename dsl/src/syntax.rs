@@ -1,5 +1,7 @@
 //! The syntax tree: what was written, before any name means anything.
 
+pub use crate::source::Import;
+
 use crate::Number;
 use crate::diagnostic::Span;
 use serde::{Deserialize, Serialize};
@@ -25,14 +27,6 @@ pub enum ItemKind {
     Def(Definition),
     Pattern(Definition),
     Rule(Box<Rule>),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Import {
-    /// `use std.prelude`
-    Bundled(String),
-    /// `use "helpers.pat"`
-    Relative(String),
 }
 
 #[derive(Clone, Debug)]

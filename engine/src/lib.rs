@@ -10,6 +10,7 @@ mod attempt;
 pub mod automaton;
 pub mod evaluate;
 pub mod ir;
+mod print;
 pub mod rewrite;
 pub mod semantics;
 pub mod target;

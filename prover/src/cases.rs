@@ -130,6 +130,25 @@ impl Cases {
     }
 }
 
+/// Whether a case has what a region is for.
+fn is_particular_to(region: Region, attempt: &Attempt, plan: &Plan) -> bool {
+    let (graph, types) = (&attempt.graph, &attempt.universe.types);
+    graph.reached([plan.root]).into_iter().any(|value| {
+        let (ty, instruction) = (graph.ty(value), graph.instruction(value));
+        match region {
+            Region::Usual | Region::Examples => true,
+            Region::Flushing => types.format(ty).is_some(),
+            Region::Width(width) => types.int_width(ty) == Some(width),
+            Region::Lanes(count) => types.split(ty).0 == Some(count),
+            Region::Layouts => {
+                instruction.is_some_and(|it| it.held.is_some()) || types.lane(ty).is_none() && types.size(ty).is_some()
+            }
+            Region::Lengths => instruction.is_some_and(|it| it.op.name().starts_with("llvm.mem")),
+            Region::OtherPointers => matches!(types.lane(ty), Some(Scalar::Pointer(_))),
+        }
+    })
+}
+
 /// Neighbouring regions sample different cases.
 fn region_seed(region: Region) -> u64 {
     if let Region::Width(number) | Region::Lanes(number) = region { 1000 * u64::from(number) } else { 0 }
@@ -142,7 +161,7 @@ impl Explorer<'_> {
         loop {
             let mut attempt = Attempt::new(self.setting, &mut self.universe, &mut trail, Some(self.search));
             match self.search.budget.charge(|| attempt.run()) {
-                Ok(plan) if self.region.shows_in(&attempt, &plan) => {
+                Ok(plan) if is_particular_to(self.region, &attempt, &plan) => {
                     self.found.all.push(Case::new(&attempt, &plan, self.region))
                 }
                 Err(NoCase::Unmodelled(what)) => self.found.lacks(what),

@@ -3,7 +3,6 @@
 //! A rule must be proved in the usual region. The others vary one thing each, so that their cases add up and do not
 //! multiply. There a solver gets a moment, and what it cannot prove is still tested on edge values.
 
-use crate::attempt::{Attempt, Plan};
 use crate::vocabulary::{Vocabulary, WIDTHS};
 use patc_dsl::builtins::Builtin;
 use patc_dsl::limits;
@@ -85,26 +84,6 @@ impl Region {
             add(Region::OtherPointers, true);
         }
         all
-    }
-
-    /// Whether a case has what this region is for.
-    pub fn shows_in(self, attempt: &Attempt, plan: &Plan) -> bool {
-        let (graph, types) = (&attempt.graph, &attempt.universe.types);
-        graph.reached([plan.root]).into_iter().any(|value| {
-            let (ty, instruction) = (graph.ty(value), graph.instruction(value));
-            match self {
-                Region::Usual | Region::Examples => true,
-                Region::Flushing => types.format(ty).is_some(),
-                Region::Width(width) => types.int_width(ty) == Some(width),
-                Region::Lanes(count) => types.split(ty).0 == Some(count),
-                Region::Layouts => {
-                    instruction.is_some_and(|it| it.held.is_some())
-                        || types.lane(ty).is_none() && types.size(ty).is_some()
-                }
-                Region::Lengths => instruction.is_some_and(|it| it.op.name().starts_with("llvm.mem")),
-                Region::OtherPointers => matches!(types.lane(ty), Some(Scalar::Pointer(_))),
-            }
-        })
     }
 }
 

@@ -31,7 +31,8 @@ pub use objects::Objects;
 pub use transfer::transfer;
 pub use uniformity::Divergence;
 
-use crate::ir::{Block, Function, Node, Printer, Types, Value};
+use crate::ir::{Block, Function, Node, Types, Value};
+use crate::print::Printer;
 use crate::target::{Annotations, Target, Variation};
 use conditions::Conditions;
 use cranelift_entity::SecondaryMap;

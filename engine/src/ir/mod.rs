@@ -5,9 +5,7 @@
 
 mod edit;
 mod function;
-mod print;
 mod types;
 
 pub use function::{Block, Function, Hint, Node, Place, Provenance, Value};
-pub use print::Printer;
 pub use types::{Layout, Measure, Natural, Type, TypeData, Types};

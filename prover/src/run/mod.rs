@@ -250,10 +250,10 @@ impl<'a> Run<'a> {
         widths.iter().map(|&width| Lane { bits: Term::fresh(width), poison: Term::fresh(1) }).collect()
     }
 
-    /// One lane of a value in a thread. A scalar stands for a splat.
+    /// One lane of a value in a thread. A scalar stands for a splat, and an empty aggregate has a dummy.
     pub fn lane(&mut self, value: Value, thread: Term, index: usize) -> Lane<Term> {
         let lanes = self.lanes(value, thread);
-        lanes[index.min(lanes.len() - 1)]
+        lanes.get(index).or(lanes.last()).copied().unwrap_or(defined(FALSE))
     }
 
     pub fn lanes(&mut self, value: Value, thread: Term) -> Lanes {

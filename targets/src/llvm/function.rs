@@ -191,7 +191,7 @@ impl Handle {
         let mut words = [[0; 2]; 2];
         // SAFETY: a live value.
         let found = unsafe { shim::patc_range(self.0, &mut words) };
-        found.then(|| words.map(super::mirror::join_words).into())
+        found.then(|| words.map(super::join_words).into())
     }
 
     /// The name of the function that this calls, which is empty for a call through a pointer. Assembly is no function.

@@ -108,3 +108,7 @@ impl CpuTable {
         self.0.split(' ').filter_map(|word| Some((word.strip_prefix(['+', '-'])?, word.starts_with('+'))))
     }
 }
+
+fn join_words([low, high]: [u64; 2]) -> u128 {
+    u128::from(high) << 64 | u128::from(low)
+}

@@ -116,7 +116,7 @@ methods!(Value {
     fn number(self) -> Option<u128> = (!LLVMIsAConstantInt(self.0).is_null() && self.ty().width()? <= 128).then(|| {
         let mut words = [0; 2];
         shim::patc_constant_bits(self.0, &mut words);
-        crate::llvm::mirror::join_words(words)
+        crate::llvm::join_words(words)
     });
     /// A constant amount of a shift, of any width. Any larger one gives poison.
     fn constant_amount(self) -> Option<i64> = (!LLVMIsAConstantInt(self.0).is_null()).then(|| {

@@ -5,7 +5,7 @@ pub mod names;
 
 use super::function::Definition;
 use super::types::TypeMirror;
-use super::{Handle, shim};
+use super::{Handle, join_words, shim};
 use by_address::ByAddress;
 use cranelift_entity::SecondaryMap;
 use inkwell::llvm_sys::core::*;
@@ -35,10 +35,6 @@ pub(super) const GEP_FLAGS: [(Flags, u32); 3] = [
     (Flags::NUSW, inkwell::llvm_sys::LLVMGEPFlagNUSW),
     (Flags::NUW, inkwell::llvm_sys::LLVMGEPFlagNUW),
 ];
-
-pub(super) fn join_words([low, high]: [u64; 2]) -> u128 {
-    u128::from(high) << 64 | u128::from(low)
-}
 
 fn op_of(opcode: LLVMOpcode) -> Op {
     use LLVMOpcode::*;

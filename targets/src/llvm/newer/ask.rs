@@ -37,7 +37,7 @@ pub fn float_bits(ty: &str, number: &str) -> Option<(u128, bool)> {
     let (mut words, mut is_exact) = ([0; 2], false);
     // SAFETY: it reads only the two texts.
     let fits = unsafe { shim::patc_float_bits(Text::new(ty), Text::new(number), &mut words, &mut is_exact) };
-    fits.then(|| (crate::llvm::mirror::join_words(words), is_exact))
+    fits.then(|| (crate::llvm::join_words(words), is_exact))
 }
 
 /// What wrote the bytes, as in `LLVM22.1.8`, or `None` if they are not bitcode.

@@ -1,6 +1,6 @@
 //! Values and instructions in words, near enough to LLVM's own for a message.
 
-use super::{Function, Place, Types, Value};
+use crate::ir::{Function, Place, Types, Value};
 use crate::semantics::{Bits, Concrete, as_double, sign_extend};
 use crate::target::Annotations;
 use patc_dsl::ops::Op;
