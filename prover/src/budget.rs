@@ -16,8 +16,12 @@ impl Budget {
         Budget { whole, spent_microseconds: AtomicU64::new(0) }
     }
 
+    pub fn spent(&self) -> Duration {
+        Duration::from_micros(self.spent_microseconds.load(Ordering::Relaxed))
+    }
+
     pub fn left(&self) -> Duration {
-        self.whole.saturating_sub(Duration::from_micros(self.spent_microseconds.load(Ordering::Relaxed)))
+        self.whole.saturating_sub(self.spent())
     }
 
     pub fn is_spent(&self) -> bool {

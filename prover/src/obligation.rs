@@ -240,7 +240,10 @@ impl Obligation {
             inputs.extend(answers);
             inputs.retain(|variable, _| !self.choices.contains(variable));
             confirmations += 1;
-            if let Found::Model(mut model) = self.for_every_choice(wrong.substitute(&inputs), search) {
+            let wrong_here = wrong.substitute(&inputs);
+            if guess(!wrong_here).is_none()
+                && let Found::Model(mut model) = self.for_every_choice(wrong_here, search)
+            {
                 model.extend(inputs);
                 return (Some(self.simplest(wrong, model)), true);
             }

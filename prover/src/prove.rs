@@ -16,12 +16,15 @@ use patc_dsl::load::Sources;
 use patc_dsl::rules::{Arm, Expr, ExprKind, Outcome, Program, Rule};
 use rayon::prelude::*;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
 const WHOLE_REACH: Reach = Reach { steps: 20_000_000, samples: 30, most_sampled: 40 };
 /// For a trusted rule, which is only searched for a counterexample unless it is small.
 const BRIEF_REACH: Reach = Reach { steps: 60_000, ..WHOLE_REACH };
+/// After this, further widths are only tested.
+const TIME_FOR_WIDTHS: Duration = Duration::from_secs(2);
+const TIME_IF_TRUSTED: Duration = Duration::from_secs(4);
 /// The steps of evaluation in one run: of a rule that must be proved, and otherwise.
 const MOST_STEPS: u32 = 200_000;
 const MOST_STEPS_IF_BRIEF: u32 = 6_000;
@@ -46,7 +49,7 @@ impl Prover<'_> {
 
     /// With the processor time that it took.
     pub fn timed_verdict(&self, rule: &Rule) -> (Verdict, Duration) {
-        self.with_proof(rule, |proof| (proof.verdict(true), self.budget - proof.search.budget.left()))
+        self.with_proof(rule, |proof| (proof.verdict(true), proof.search.budget.spent()))
     }
 
     /// The verdict in the usual types alone. It is much quicker, and good for a search, but not for a user.
@@ -55,10 +58,18 @@ impl Prover<'_> {
     }
 
     fn with_proof<T>(&self, rule: &Rule, body: impl FnOnce(Proof) -> T) -> T {
-        let (words, budget) = (Vocabulary::of(self.program, rule), Budget::new(self.budget));
+        let time = if rule.trusted.is_some() { self.budget.min(TIME_IF_TRUSTED) } else { self.budget };
+        let (words, budget) = (Vocabulary::of(self.program, rule), Budget::new(time));
         let most_steps = if rule.trusted.is_some() { MOST_STEPS_IF_BRIEF } else { MOST_STEPS };
         let setting = Setting { rule, defs: &self.program.defs, words: &words, machine: self.machine, most_steps };
-        let search = Search { solvers: self.solvers, budget: &budget, repeatable: false, patience: Patience::Brief };
+        let sums_suit_bits = &AtomicBool::new(false);
+        let search = Search {
+            solvers: self.solvers,
+            budget: &budget,
+            sums_suit_bits,
+            repeatable: false,
+            patience: Patience::Brief,
+        };
         body(Proof { program: self.program, sources: self.sources, setting, search })
     }
 }
@@ -99,8 +110,8 @@ impl Proof<'_> {
             return Verdict::Refuted(*counterexample);
         }
         if self.search.budget.is_spent() {
-            gaps.retain(|gap| matches!(gap, Gap::NoAnswer { .. }));
-            gaps.push(Gap::OverBudget);
+            gaps.retain(|gap| matches!(gap, Gap::NoAnswer { .. }) && rule.trusted.is_none());
+            gaps.push(if rule.trusted.is_some() { Gap::SearchedBriefly } else { Gap::OverBudget });
         } else if gaps.is_empty() && coverage.proved.is_none() {
             gaps.push(if coverage.tested.is_empty() { Gap::NeverFires } else { Gap::OnlyTested });
         }
@@ -190,13 +201,16 @@ impl Proof<'_> {
             is_proved || it.is_solved && self.setting.rule.trusted.is_none() || it.region == Region::Width(128)
         });
         let (unanswered, first_wrong) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
+        let end_of_solving = self.search.budget.spent() + TIME_FOR_WIDTHS;
         let examine = |(index, &examination): (usize, &Examination)| {
             if index > first_wrong.load(Ordering::Relaxed) || self.search.budget.is_spent() {
                 return Showing::Nothing;
             }
             // Time-outs at odd widths say nothing of how a solver will fare in the other regions.
             let own = AtomicUsize::new(0);
-            let is_width = matches!(examination.region, Region::Width(_) | Region::Lanes(_));
+            let is_width = matches!(examination.region, Region::Width(_));
+            let is_late = self.search.budget.spent() > end_of_solving && matches!(examination.region, Region::Width(_));
+            let examination = Examination { is_solved: examination.is_solved && !is_late, ..examination };
             let showing = proof.examine(examination, if is_width { &unanswered } else { &own });
             if let Showing::Wrong(_) = showing {
                 first_wrong.fetch_min(index, Ordering::Relaxed);

@@ -7,7 +7,7 @@ use crate::vocabulary::{Vocabulary, WIDTHS};
 use patc_dsl::builtins::Builtin;
 use patc_dsl::limits;
 use patc_dsl::ops::Op;
-use patc_dsl::rules::Rule;
+use patc_dsl::rules::{Rule, Target};
 use patc_dsl::scalar::{Format, Scalar};
 use serde::{Deserialize, Serialize};
 
@@ -59,7 +59,7 @@ impl Region {
     pub fn further(rule: &Rule, words: &Vocabulary) -> Vec<Examination> {
         let mut all = Vec::new();
         let mut add = |region: Region, is_solved: bool| all.push(Examination { region, is_solved });
-        if words.can_tell_flushing() {
+        if words.can_tell_flushing() && rule.target != Some(Target::Spirv) {
             add(Region::Flushing, true);
         }
         let notable = notable_widths(words);

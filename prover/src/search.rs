@@ -7,6 +7,7 @@ use super::separate::{Separated, separate};
 use super::solver::{Answer, Effort, Method, Solvers, smt};
 use super::term::{self, Assignment, FALSE, Kind, TRUE, Tape, Term};
 use patc_engine::semantics::{Binary, Bits};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 pub enum Found {
     Never,
@@ -19,6 +20,7 @@ pub enum Found {
 pub struct Search<'a> {
     pub solvers: &'a Solvers,
     pub budget: &'a Budget,
+    pub sums_suit_bits: &'a AtomicBool,
     /// Whether the same formula must always give the same model.
     pub repeatable: bool,
     pub patience: Patience,
@@ -173,7 +175,7 @@ impl Search<'_> {
         let unscaled = adds.then(|| with_ordered_multiples(formula, &parts)).flatten();
         let without_scales =
             |effort: Effort| unscaled.map_or(Found::Unknown, |it| self.refute(it, Method::Integers, effort));
-        let ways: [&dyn Fn() -> Found; 13] = [
+        let ways: [&dyn Fn() -> Found; 11] = [
             &|| only_if(multiplies, &|| self.split_power(formula, outlined, &powers)),
             &|| only_if(multiplies && amounts.is_empty(), &|| as_integers(Effort::Brief)),
             &|| {
@@ -182,9 +184,7 @@ impl Search<'_> {
                 })
             },
             &|| without_scales(Effort::Fair),
-            &|| only_if(adds, &|| as_integers(Effort::Brief)),
-            &|| only_if(adds, &|| self.ask(formula, Method::OtherBits, Effort::Fair)),
-            &|| only_if(adds, &|| as_integers(Effort::Fair)),
+            &|| only_if(adds, &|| self.by_either_method(formula, &as_integers)),
             &|| only_if(!multiplies, &|| self.split_power(formula, outlined, &powers)),
             &|| only_if(shifts.len() > 1, &without_shifts),
             &|| only_if(!has_floats && !amounts.is_empty(), &split_test),
@@ -202,6 +202,20 @@ impl Search<'_> {
         let long_tries = self.solvers.long_efforts().flat_map(|effort| long_ways.iter().map(move |way| way(effort)));
         let mut tries = ways.iter().map(|way| way()).chain(long_tries);
         tries.find(|found| !matches!(found, Found::Unknown)).unwrap_or(Found::Unknown)
+    }
+
+    /// Some sums are easy as integers and some as bits. A rule's cases are alike, so what answered last goes first.
+    fn by_either_method(self, formula: Term, as_integers: &dyn Fn(Effort) -> Found) -> Found {
+        let bits_first = !self.repeatable && self.sums_suit_bits.load(Ordering::Relaxed);
+        for as_bits in [bits_first, !bits_first] {
+            let found =
+                if as_bits { self.ask(formula, Method::OtherBits, Effort::Fair) } else { as_integers(Effort::Fair) };
+            if !matches!(found, Found::Unknown) {
+                self.sums_suit_bits.store(as_bits, Ordering::Relaxed);
+                return found;
+            }
+        }
+        Found::Unknown
     }
 
     /// The wide variables that `outlined` holds to one of their `families`, each with those values.

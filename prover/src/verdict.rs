@@ -89,6 +89,8 @@ pub enum Gap {
         types: TypeList,
     },
     OverBudget,
+    /// It is trusted, and the short time for such a rule ran out.
+    SearchedBriefly,
 }
 
 /// An input on which a rule is wrong, confirmed by concrete evaluation.

@@ -124,6 +124,7 @@ impl Display for Gap {
                 "no answer in the time limit at {types}, for `{alternative}`\n\
                  try a longer `--timeout`, a guard on the width, or two simpler rules"
             ),
+            Gap::SearchedBriefly => write!(f, "a brief search found no fault; remove `trusted` to try a whole proof"),
             Gap::OverBudget => write!(f, "its time ran out; try a longer `--budget`, or fewer alternatives and types"),
         }
     }

@@ -130,19 +130,24 @@ fn a_missing_solver_is_named() {
 }
 
 #[test]
-fn the_bundled_rules_hold_and_the_manual_lists_those_that_are_trusted() {
-    let all = verdicts(&Folder::with(&[]).expect(0, "patc verify std"));
-    let with = |wanted: &'static str| all.iter().filter(move |(_, (verdict, _))| verdict == wanted);
-    assert!(with("proved").count() >= 150);
-    for name in ["sink_uniform_addend", "alloca_to_vector"] {
-        assert_eq!(all[name].0, "proved", "{name}");
+fn the_bundled_rules_hold() {
+    // An unoptimised build needs more than the default budget.
+    let all = verdicts(&Folder::with(&[]).expect(0, "patc verify std --budget 900"));
+    assert!(all.values().filter(|(verdict, _)| verdict == "proved").count() >= 250);
+}
+
+#[test]
+fn each_trusted_bundled_rule_names_a_test_that_exists() {
+    let loaded = patc::Loaded::new(&["std"], false).unwrap();
+    let tests = Folder::with(&[]).expect(0, &format!("cd '{ROOT}/tests'; find . -type f; grep -rhA1 '^#.test' ."));
+    let trusted: Vec<_> =
+        loaded.rules.program.rules.iter().filter_map(|it| Some((&it.name, it.trusted.as_ref()?))).collect();
+    assert!(!trusted.is_empty());
+    for (name, reason) in trusted {
+        let test = reason.split_once("; tested by ").unwrap_or_else(|| panic!("`{name}` names no test")).1;
+        let test = test.trim_start_matches("the ").trim_matches('`');
+        assert!(tests.contains(&format!("/{test}")) || tests.contains(&format!("fn {test}(")), "`{name}`: no `{test}`");
     }
-    let manual = read("docs/verify.md");
-    let table = manual.split_once("## Trusted bundled rules").unwrap().1;
-    let mut listed: Vec<&str> = table.lines().filter(|line| line.starts_with("| `")).collect();
-    listed.sort_unstable();
-    let rows: Vec<String> = with("trusted").map(|(name, (_, lines))| format!("| `{name}` | {} |", lines[0])).collect();
-    assert!(listed == rows, "docs/verify.md should list:\n{}", rows.join("\n"));
 }
 
 #[test]

@@ -180,7 +180,7 @@ impl<'r> Domain<'r, Value> for Attempt<'r, '_, '_> {
     }
 
     fn keeps_subnormals(&mut self, format: Format) -> Tried<bool> {
-        Ok(self.ir.annotations.keeps_subnormals(format))
+        Ok(self.scratch.ignores_denormal_mode || self.ir.annotations.keeps_subnormals(format))
     }
 
     fn guard(&mut self, builtin: Builtin, arguments: &[Datum<'r>]) -> Tried<Datum<'r>> {

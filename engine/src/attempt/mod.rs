@@ -20,7 +20,7 @@ use crate::evaluate::{self, Results, State, Stop, Tried};
 use crate::ir::{Block, Node, Type, Value};
 use crate::semantics::may_flush;
 use patc_dsl::ops::Op;
-use patc_dsl::rules::{Arm, Def, Rule};
+use patc_dsl::rules::{Arm, Def, Rule, Target};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -39,6 +39,8 @@ pub struct Scratch<'r> {
     inner_effects: Vec<Value>,
     /// The blocks that control comes from, for each phi that has been looked into.
     edges: FxHashMap<Value, Vec<Block>>,
+    /// The rule is for SPIR-V, whose back end reads no denormal mode.
+    ignores_denormal_mode: bool,
     /// Whether float arithmetic has been matched or built.
     saw_arithmetic: bool,
     /// Only when a miss is to be explained.
@@ -73,6 +75,7 @@ impl<'r, 'a, 'f> Attempt<'r, 'a, 'f> {
         root: Value,
     ) -> Result<Option<Plan<'r>>, Limit> {
         scratch.state.begin(rule, defs);
+        scratch.ignores_denormal_mode = rule.target == Some(Target::Spirv);
         match (Attempt { ir, scratch, root }).arm_at(&rule.arm, root, &mut |_, _| Ok(())) {
             Err(Stop::Limit(limit)) => Err(limit),
             // A rule for a GPU is proved for little-endian memory alone.

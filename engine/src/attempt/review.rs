@@ -39,8 +39,10 @@ impl<'r> Attempt<'r, '_, '_> {
         let is_used = self.ir.function.use_count(self.root) > 0;
         (plan.replacement.is_some() || !is_used).or_abandon("the root's value is still used")?;
         // In a proof, as on a GPU, what is flushed keeps its sign.
-        (!self.scratch.saw_arithmetic || !self.ir.annotations.flushes_to_positive_zero())
-            .or_abandon("the function flushes subnormals to positive zero")?;
+        (!self.scratch.saw_arithmetic
+            || self.scratch.ignores_denormal_mode
+            || !self.ir.annotations.flushes_to_positive_zero())
+        .or_abandon("the function flushes subnormals to positive zero")?;
         self.check_copies(plan, reached)?;
         self.check_repeated_effects(reached)?;
         (!repeats_undef(self.ir.function, reached)).or_abandon("the result uses twice a value that may be `undef`")

@@ -116,7 +116,7 @@ impl<'r, 'a> Attempt<'r, 'a> {
             universe,
             graph: Graph::default(),
             cpu: setting.machine.cpu(),
-            world: world,
+            world,
             assumptions: Assumptions::default(),
             claims: Vec::new(),
             walks: Vec::new(),
