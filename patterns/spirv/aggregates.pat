@@ -22,27 +22,21 @@ def write_members(x, p, a, first, end) =
 def write_member(x, T, p, a, k) = store[align(member_alignment(T, p, a, k))](x, member(T, p, k))
 
 /// A struct or an array is loaded member by member.
-rule load_members for spirv
-    trusted "the members' bytes are the aggregate's; the prover does not load or store aggregates; tested by `aggregate-choice.ll`"
-{
+rule load_members for spirv {
     whole @ load(p): T
     if members(T) > 0
     => read_members(poison: T, p, alignment(whole), 0, members(T))
 }
 
 /// A struct or an array is stored member by member.
-rule store_members for spirv
-    trusted "the members' bytes are the aggregate's; the prover does not load or store aggregates; tested by `aggregate-choice.ll`"
-{
+rule store_members for spirv {
     whole @ store(x, p)
     if members(x) > 0
     => write_members(x, p, alignment(whole), 0, members(x))
 }
 
 /// An empty struct or array has no bytes to access.
-rule access_nothing for spirv
-    trusted "no byte is accessed; the prover does not count members; tested by `no-bytes.ll`"
-{
+rule access_nothing for spirv {
     whole @ (load(_): T | store(_: T, _))
     if members(T) == 0 && size_of(T) == 0
     => if whole is load(_) then poison else erase
@@ -74,7 +68,7 @@ def fill_one(T, p, source, k) =
 /// A copy or a fill of up to 256 bytes writes each scalar of its destination. All reads come before any write,
 /// so the two ends may overlap.
 rule copy_scalars for spirv
-    trusted "the same bytes are written; the prover does not walk declared types; tested by `overlapping-move.ll`"
+    trusted "the same bytes are written; its cases are too many to prove in time; tested by `overlapping-move.ll`"
 {
     llvm.{memcpy, memcpy.inline, memmove}(p @ address(base, offset), source, const n, false)
     if unsigned(n) <= 256 && members_at(base, offset) <= 1
@@ -83,7 +77,7 @@ rule copy_scalars for spirv
 
 /// As `copy_scalars`, with one byte for a source.
 rule set_scalars for spirv
-    trusted "the same bytes are written; the prover does not walk declared types; tested by `memset-array.ll`"
+    trusted "the same bytes are written; its cases are too many to prove in time; tested by `memset-array.ll`"
 {
     llvm.{memset, memset.inline}(p @ address(base, offset), byte, const n, false)
     if unsigned(n) <= 256 && members_at(base, offset) <= 1

@@ -8,7 +8,7 @@ use std.spirv.common
 
 /// An access to a member of the type accessed goes through the chain that names it.
 rule structure_access for spirv
-    trusted "the chain has the same address; the prover does not walk declared types; tested by `constant-byte-offset.ll`"
+    trusted "the chain has the same address; its cases are too many to prove in time; tested by `constant-byte-offset.ll`"
 {
     root @ access(p @ address(base, offset), T)
     if !is_access_chain(p, T)
@@ -17,7 +17,7 @@ rule structure_access for spirv
 
 /// An access's alignment says what the analyses cannot: that the low bits of its offset are zero.
 rule align_offset for spirv
-    trusted "a misaligned access is undefined; the prover does not walk declared types; tested by `wrapping-offset.ll`"
+    trusted "a misaligned access is undefined, and a variable is aligned to its type; tested by `wrapping-offset.ll`"
 {
     root @ access(p @ address(base, offset), T)
     let useful = max(4, size_of(element_type(declared_type(base))))
@@ -31,7 +31,7 @@ rule align_offset for spirv
 /// A struct's members cannot be indexed at run time. An offset that may lie in several becomes a `select` among them,
 /// on which the back end branches.
 rule choose_member for spirv
-    trusted "the chosen pointer has the same address; the prover does not walk declared types; tested by `subscript-overflow.ll`"
+    trusted "the chosen pointer has the same address; its cases are too many to prove in time; tested by `subscript-overflow.ll`"
 {
     root @ (access(p, _) | llvm.{memcpy, memcpy.inline, memmove}(p, ..) | llvm.{memset, memset.inline}(p, ..))
     if !(p is select(..)) && p is address(base, offset) && members_at(base, offset) > 1

@@ -22,7 +22,7 @@ def loaded(x, T) = bitcast(resize(x, int(width(T) * lanes(T)))): T
 
 /// An access that begins outside its variable is undefined, so it is in code that never runs.
 rule access_outside for spirv
-    trusted "the access is undefined; the prover does not walk declared types; tested by `no-bytes.ll`"
+    trusted "the access is undefined; its cases are too many to prove in time; tested by `no-bytes.ll`"
 {
     root @ (load(p @ address(base, offset)): T | store(_: T, p @ address(base, offset)))
     if members(T) == 0 && members_at(base, offset) == 0
@@ -31,7 +31,7 @@ rule access_outside for spirv
 
 /// A load from within one scalar loads the scalar, and shifts the rest away.
 rule load_from_scalar for spirv
-    trusted "the same bytes are read; the prover does not walk declared types; tested by `narrow-access.ll`"
+    trusted "the same bytes are read; its cases are too many to prove in time; tested by `narrow-access.ll`"
 {
     load(p @ address(base, offset)): T
     if is_misfit(p, base, offset, T) && fits(base, offset, T)
@@ -43,7 +43,7 @@ rule load_from_scalar for spirv
 
 /// A store to the whole of a scalar of another type converts the value.
 rule store_to_scalar for spirv
-    trusted "the same bytes are written; the prover does not walk declared types; tested by `buffer-layouts.ll`"
+    trusted "the same bytes are written; its cases are too many to prove in time; tested by `buffer-layouts.ll`"
 {
     store(x: T, p @ address(base, offset))
     if is_misfit(p, base, offset, T) && fits(base, offset, T)
@@ -54,9 +54,7 @@ rule store_to_scalar for spirv
 }
 
 /// A store to part of a scalar reads the rest of it and writes that back, which only a private variable allows.
-rule store_into_scalar for spirv
-    trusted "no other invocation sees the variable; the prover does not walk declared types; tested by `narrow-access.ll`"
-{
+rule store_into_scalar for spirv trusted "no other invocation sees the variable; tested by `narrow-access.ll`" {
     store(x: T, p @ address(base, offset))
     if is_private(base) && is_misfit(p, base, offset, T) && fits(base, offset, T)
     let S = scalar_at(base, offset)
@@ -108,7 +106,7 @@ def first_piece(T) = 1 << log2(store_size(T) - 1)
 
 /// A load across scalars is split: a vector into lanes as wide as the scalars, and anything else in two.
 rule split_load for spirv
-    trusted "the same bytes are read; the prover does not walk declared types; tested by `odd-widths.ll`"
+    trusted "the same bytes are read; its cases are too many to prove in time; tested by `odd-widths.ll`"
 {
     root @ load(p @ address(base, offset)): T
     if is_misfit(p, base, offset, T) && !fits(base, offset, T) && !(T is ptr(_))
@@ -125,7 +123,7 @@ def read_halves(T, p, a, k) =
 
 /// A store across scalars is split as a load is.
 rule split_store for spirv
-    trusted "the same bytes are written; the prover does not walk declared types; tested by `odd-widths.ll`"
+    trusted "the same bytes are written; its cases are too many to prove in time; tested by `odd-widths.ll`"
 {
     root @ store(x: T, p @ address(base, offset))
     if is_misfit(p, base, offset, T) && !fits(base, offset, T) && !(T is ptr(_))

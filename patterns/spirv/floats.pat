@@ -140,7 +140,7 @@ def shifted_remainder(rest, n, divisor, spare, most) =
         )
 
 /// Vulkan's remainder rests on a rounded quotient. The exact one is a long division of the significands.
-rule expand_remainder for spirv trusted "the prover has no meaning for `frem`; tested by the sweep" {
+rule expand_remainder for spirv trusted "the solvers do not finish remainders of floats; tested by the sweep" {
     root @ frem(x, y)
     if !(root is frem[afn](_, _))
     let divisor = llvm.umax(freeze(significand(y)), 1)

@@ -108,12 +108,16 @@ fn faults(attempt: &Attempt, run: &mut Run, sides: &Sides, licences: &[Licence])
     }
     let is_licensed = term::any(licences.iter().map(|it| it.in_source));
     run.approximate(is_licensed, "the values that `reassoc`, `arcp`, `contract` and `afn` allow".to_owned());
+    let gains_licence = term::any(licences.iter().map(|it| it.is_gained));
+    if attempt.setting.rule.trusted.is_some() {
+        run.approximate(gains_licence, "its author's reason for a new fast-math flag".to_owned());
+    }
     vec![
         (Fault::UndefinedBehaviour, undefined),
         (Fault::Poison, term::any(pairs().map(|(old, new)| !old.poison & new.poison))),
         (Fault::Value, term::any(pairs().map(|(old, new)| !old.poison & !old.bits.equals(&new.bits)))),
         (Fault::Memory, changes_memory),
-        (Fault::FastMathFlag, term::any(licences.iter().map(|it| it.is_gained))),
+        (Fault::FastMathFlag, gains_licence),
     ]
 }
 

@@ -61,7 +61,8 @@ impl Prover<'_> {
         let time = if rule.trusted.is_some() { self.budget.min(TIME_IF_TRUSTED) } else { self.budget };
         let (words, budget) = (Vocabulary::of(self.program, rule), Budget::new(time));
         let most_steps = if rule.trusted.is_some() { MOST_STEPS_IF_BRIEF } else { MOST_STEPS };
-        let setting = Setting { rule, defs: &self.program.defs, words: &words, machine: self.machine, most_steps };
+        let setting =
+            Setting { rule, defs: &self.program.defs, words: &words, machine: self.machine, hidden: &[], most_steps };
         let sums_suit_bits = &AtomicBool::new(false);
         let search = Search {
             solvers: self.solvers,
@@ -91,7 +92,19 @@ enum Showing {
 }
 
 impl Proof<'_> {
+    /// A rule that holds whatever its exclusions answer needs none of their many cases.
     fn verdict(self, looks_further: bool) -> Verdict {
+        let hidden = &self.setting.words.exclusions;
+        if !hidden.is_empty()
+            && let proved @ Verdict::Proved(_) =
+                (Proof { setting: Setting { hidden, ..self.setting }, ..self }).judge(looks_further)
+        {
+            return proved;
+        }
+        self.judge(looks_further)
+    }
+
+    fn judge(self, looks_further: bool) -> Verdict {
         let rule = self.setting.rule;
         let reach = if rule.trusted.is_some() { BRIEF_REACH } else { WHOLE_REACH };
         let cases = Cases::find(self.setting, Region::Usual, reach, self.search);

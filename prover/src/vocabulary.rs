@@ -37,6 +37,8 @@ pub struct Vocabulary {
     pub has_variables: bool,
     /// The intrinsics whose meaning a def gives, each with that def.
     pub meanings: Vec<(Op, u32)>,
+    /// The conditions that it negates, and that look any way into the input. Such a one seldom makes a rule right.
+    pub exclusions: Vec<u32>,
     /// The defs that can call themselves.
     pub recursive: Vec<u32>,
 }
@@ -67,6 +69,13 @@ fn number_in(expr: &Expr) -> Option<u32> {
     if let ExprKind::Literal(Literal::Integer(number)) = &expr.kind { number.try_into().ok() } else { None }
 }
 
+/// Whether a def is a recursive condition, or only calls one.
+fn is_deep_condition(program: &Program, def: u32) -> bool {
+    let body = |def: u32| program.defs[def as usize].body.as_ref().map(|body| &body.kind);
+    let def = if let Some(&ExprKind::Def(called, _)) = body(def) { called } else { def };
+    matches!(body(def), Some(ExprKind::And(_) | ExprKind::Or(_))) && program.calls_itself(def)
+}
+
 impl Vocabulary {
     pub fn of(program: &Program, rule: &Rule) -> Vocabulary {
         let mut words = Vocabulary { has_variables: matches!(rule.arm.result, Outcome::EachUse(_)), ..Self::default() };
@@ -82,6 +91,7 @@ impl Vocabulary {
         let meaning =
             |def: u32| Some((Op::from_name(&program.defs[def as usize].name).filter(|op| op.is_intrinsic())?, def));
         words.meanings = program.defs_of(rule).into_iter().filter_map(meaning).collect();
+        words.exclusions.retain(|&def| is_deep_condition(program, def));
         (words.ops, words.numbers) = (distinct(words.ops), distinct(words.numbers));
         for op in words.ops.clone() {
             words.operation(op);
@@ -194,6 +204,7 @@ impl Vocabulary {
             ExprKind::Literal(literal) => self.literal(literal),
             ExprKind::List(lanes) => self.named(Builtin::Vector, lanes.len() as u32),
             ExprKind::Def(def, _) => self.recursive.push(*def),
+            ExprKind::Not(inner) if let ExprKind::Def(def, _) = inner.kind => self.exclusions.push(def),
             ExprKind::Build(build) => self.ops.extend(&build.ops),
             ExprKind::Builtin(builtin, arguments) => {
                 self.builtins.push(*builtin);

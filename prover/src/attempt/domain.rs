@@ -69,7 +69,9 @@ impl<'r> Domain<'r, Value> for Attempt<'r, '_> {
     }
 
     fn calling(&mut self, def: u32, body: impl FnOnce(&mut Self) -> Tried<Datum<'r>>) -> Tried<Datum<'r>> {
-        if self.state.depth > limits::DEF_DEPTH / 2 {
+        if self.setting.hidden.contains(&def) {
+            return Ok(Datum::Truth(Term::fresh(1)));
+        } else if self.state.depth > limits::DEF_DEPTH / 2 {
             return self.lacks(format!("recursion as deep as that of `{}`", self.setting.defs[def as usize].name));
         }
         let recurses = usize::from(self.setting.words.recursive.contains(&def));

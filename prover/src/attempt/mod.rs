@@ -50,6 +50,8 @@ pub struct Setting<'r> {
     pub defs: &'r [Def],
     pub words: &'r Vocabulary,
     pub machine: &'static dyn Machine,
+    /// The conditions that are not evaluated, and may have either answer.
+    pub hidden: &'r [u32],
     /// In one run.
     pub most_steps: u32,
 }

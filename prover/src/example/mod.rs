@@ -87,7 +87,8 @@ impl<'r> Examples<'r> {
     /// Visits cases until `visit` says to stop.
     fn walk(&mut self, next: Option<&'r Rule>, mut visit: impl FnMut(&Attempt, &mut Run) -> bool) {
         let Examples { program, rule, machine, words, universe } = self;
-        let setting = Setting { rule, defs: &program.defs, words, machine: *machine, most_steps: MOST_STEPS };
+        let setting =
+            Setting { rule, defs: &program.defs, words, machine: *machine, hidden: &[], most_steps: MOST_STEPS };
         let (mut trail, mut steps) = (Trail::shallow(), 0);
         loop {
             let mut attempt = Attempt::new(setting, universe, &mut trail, None);

@@ -66,7 +66,7 @@ fn winners(lint: &Lint, index: usize, ways: usize) -> Option<Vec<usize>> {
 fn are_sure_to_fire(lint: &Lint, rule: &Rule, rivals: &[&Rule]) -> bool {
     let (program, machine) = (&lint.rules.program, lint.machine);
     let words = Vocabulary::of(program, rule);
-    let setting = Setting { rule, defs: &program.defs, words: &words, machine, most_steps: MOST_STEPS };
+    let setting = Setting { rule, defs: &program.defs, words: &words, machine, hidden: &[], most_steps: MOST_STEPS };
     let (mut universe, mut trail, mut steps) = (Universe::new(&words, machine, Region::Usual), Trail::default(), 0);
     while steps < STEPS_IN_ALL {
         let mut attempt = Attempt::new(setting, &mut universe, &mut trail, None);
