@@ -6,7 +6,7 @@ use patc_dsl::params::Setting;
 use patc_engine::rewrite;
 use patc_targets::inkwell::context::Context;
 use patc_targets::rewrite::Job;
-use patc_targets::{Emit, Request, Unit};
+use patc_targets::{Emit, LoadedModule, Request};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -111,7 +111,7 @@ impl Rules {
             let request = Request { triple: options.triple.as_deref(), cpu: options.cpu.as_deref(), emit };
             let chosen = rewrite::Options { disabled: loaded.select(&options.disable)?, ..Default::default() };
             let context = Context::create();
-            let mut unit = Unit::read(&context, ir.to_vec(), "<input>", request)?;
+            let mut unit = LoadedModule::read(&context, ir.to_vec(), "<input>", request)?;
             let job = Job { rules: &loaded.rules, options: &chosen, assumed: &options.assume, observer: None };
             let report = unit.rewrite(&job)?;
             let warnings =

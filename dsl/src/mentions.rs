@@ -2,7 +2,7 @@
 //! that has errors.
 
 use crate::diagnostic::Span;
-use crate::syntax::{Arm, Arms, Callee, Clause, Infix, Item, ItemKind, Name, Outcome, Term, TermKind};
+use crate::syntax::{Arm, ArmResult, Arms, Callee, Clause, Infix, Item, ItemKind, Name, Term, TermKind};
 
 #[derive(Clone, Copy)]
 pub enum Role<'a> {
@@ -62,8 +62,8 @@ impl<'a> Collector<'a> {
         self.term(&arm.pattern, true);
         self.clauses(&arm.clauses);
         match &arm.result {
-            Outcome::Term(term) => self.term(term, false),
-            Outcome::EachUse { variables, subject, arms, .. } => {
+            ArmResult::Term(term) => self.term(term, false),
+            ArmResult::EachUse { variables, subject, arms, .. } => {
                 variables.iter().for_each(|(name, ty)| self.field(name, ty));
                 self.names([subject], Role::Word);
                 arms.iter().for_each(|arms| self.arms(arms));

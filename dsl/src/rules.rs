@@ -109,7 +109,7 @@ pub struct Arm {
     pub span: Span,
     pub pattern: Pattern,
     pub clauses: Vec<Clause>,
-    pub result: Outcome,
+    pub result: ArmResult,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -119,7 +119,7 @@ pub enum Clause {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Outcome {
+pub enum ArmResult {
     Expr(Expr),
     EachUse(EachUse),
 }
@@ -387,8 +387,8 @@ impl Arm {
             Part::Expr(expr).walk(visit);
         }
         match &self.result {
-            Outcome::Expr(expr) => Part::Expr(expr).walk(visit),
-            Outcome::EachUse(each) => {
+            ArmResult::Expr(expr) => Part::Expr(expr).walk(visit),
+            ArmResult::EachUse(each) => {
                 each.variables.iter().for_each(|(_, ty)| Part::Expr(ty).walk(visit));
                 each.arms.iter().for_each(|arm| arm.walk(visit));
             }

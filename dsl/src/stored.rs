@@ -8,7 +8,7 @@ use crate::limits;
 use crate::load::Sources;
 use crate::ops::{Op, Traits};
 use crate::rules::{
-    Arm, Build, Clause, Expr, ExprKind, Gather, Items, Literal, Outcome, Part, Pattern, PatternKind, Program, Slot,
+    Arm, ArmResult, Build, Clause, Expr, ExprKind, Gather, Items, Literal, Part, Pattern, PatternKind, Program, Slot,
 };
 use crate::scalar::Scalar;
 use dashu_int::ops::BitTest;
@@ -52,10 +52,10 @@ impl Frame<'_> {
     fn arm(&self, arm: &Arm) -> bool {
         arm.clauses.iter().all(|clause| !matches!(clause, Clause::Let(slot, _) if !self.slot(slot)))
             && match &arm.result {
-                Outcome::Expr(_) => true,
-                Outcome::EachUse(each) => {
+                ArmResult::Expr(_) => true,
+                ArmResult::EachUse(each) => {
                     each.variables.iter().all(|variable| self.slot(&variable.0))
-                        && each.arms.iter().all(|arm| matches!(arm.result, Outcome::Expr(_)) && self.arm(arm))
+                        && each.arms.iter().all(|arm| matches!(arm.result, ArmResult::Expr(_)) && self.arm(arm))
                 }
             }
     }

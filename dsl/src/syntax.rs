@@ -59,7 +59,7 @@ pub struct Arm {
     pub span: Span,
     pub pattern: Term,
     pub clauses: Vec<Clause>,
-    pub result: Outcome,
+    pub result: ArmResult,
 }
 
 #[derive(Clone, Debug)]
@@ -70,7 +70,7 @@ pub enum Clause {
 }
 
 #[derive(Clone, Debug)]
-pub enum Outcome {
+pub enum ArmResult {
     Term(Term),
     EachUse { span: Span, variables: Vec<(Name, Term)>, subject: Name, arms: Vec<Arms> },
 }

@@ -6,7 +6,7 @@ use patc_dsl::load::{NoLibrary, Source};
 use patc_engine::rewrite::{Options, RuleSet};
 use patc_targets::inkwell::context::Context;
 use patc_targets::rewrite::Job;
-use patc_targets::{Request, Unit};
+use patc_targets::{Request, LoadedModule};
 use std::sync::LazyLock;
 
 static RULES: LazyLock<RuleSet> = LazyLock::new(|| {
@@ -18,7 +18,7 @@ static RULES: LazyLock<RuleSet> = LazyLock::new(|| {
 /// The output, and how often the rule fired.
 fn rewrite(text: &[u8]) -> anyhow::Result<(Vec<u8>, u64)> {
     let context = Context::create();
-    let mut unit = Unit::open(&context, text.to_vec(), "fuzz.ll", Request::default(), true)?;
+    let mut unit = LoadedModule::open(&context, text.to_vec(), "fuzz.ll", Request::default(), true)?;
     let report = unit.rewrite(&Job { rules: &RULES, options: &Options::default(), assumed: &[], observer: None })?;
     Ok((unit.emit()?, report.fires[0]))
 }

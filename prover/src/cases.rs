@@ -3,7 +3,7 @@
 use crate::attempt::{Attempt, NoCase, Plan, Setting, Trail};
 use crate::obligation::Obligation;
 use crate::region::Region;
-use crate::run::Run;
+use crate::run::Execution;
 use crate::search::Search;
 use crate::universe::Universe;
 use crate::verdict::TypeList;
@@ -67,12 +67,16 @@ impl Case {
     }
 
     /// Runs it again, in this thread's terms.
-    pub fn revisit<T>(&self, setting: Setting, body: impl FnOnce(&Attempt, &mut Run, &Obligation) -> T) -> Option<T> {
+    pub fn revisit<T>(
+        &self,
+        setting: Setting,
+        body: impl FnOnce(&Attempt, &mut Execution, &Obligation) -> T,
+    ) -> Option<T> {
         let (mut universe, mut trail) =
             (Universe::new(setting.words, setting.machine, self.region), self.trail.clone());
         let mut attempt = Attempt::new(setting, &mut universe, &mut trail, None);
         let plan = attempt.run().ok()?;
-        let mut run = Run::new(&attempt, &plan);
+        let mut run = Execution::new(&attempt, &plan);
         let obligation = Obligation::new(&attempt, &mut run);
         Some(body(&attempt, &mut run, &obligation))
     }

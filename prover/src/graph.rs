@@ -6,7 +6,7 @@ use patc_dsl::modifiers::{Flags, Predicate};
 use patc_dsl::ops::{Effects, Op};
 use patc_engine::evaluate::FlagSet;
 use patc_engine::ir::Type;
-use patc_engine::semantics::{self, Bits, Lane, Operation, Outcome};
+use patc_engine::semantics::{self, Bits, Computed, Lane, Operation};
 use std::ops::{BitAnd, BitOr};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -38,7 +38,7 @@ impl Flagged {
     }
 
     /// What `operation` gives with these flags. Each flag only adds poison, whatever the others are.
-    pub fn apply(&self, operation: Operation, operands: &[Lane<Term>]) -> Option<Outcome<Term>> {
+    pub fn apply(&self, operation: Operation, operands: &[Lane<Term>]) -> Option<Computed<Term>> {
         let mut outcome = semantics::apply(operation, operands)?;
         let unpoisoned: Vec<Lane<Term>> = operands.iter().map(|lane| Lane { poison: FALSE, ..*lane }).collect();
         for (flags, present) in self.each() {

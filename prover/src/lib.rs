@@ -35,7 +35,7 @@ mod world;
 pub use cache::Verdicts;
 pub use graph::{Instruction, Value, defined};
 pub use prove::Prover;
-pub use run::{Run, THREAD_BITS, choose, precedes, with_promises};
+pub use run::{Execution, THREAD_BITS, choose, precedes, with_promises};
 pub use solver::{Solvers, Tether};
 pub use verdict::{Counterexample, Verdict};
 
@@ -72,14 +72,14 @@ pub trait Machine: Sync {
     fn has_intrinsic(&self, op: Op, result: Scalar) -> bool;
 
     /// One lane of what a call that accesses no memory gives in a thread, if the intrinsic is known.
-    fn intrinsic(&self, run: &mut Run, call: Value, thread: Term, index: usize) -> Option<Lane<Term>>;
+    fn intrinsic(&self, run: &mut Execution, call: Value, thread: Term, index: usize) -> Option<Lane<Term>>;
 
     /// All that memory can tell of a call that accesses it, if that is less than its operands.
-    fn observe(&self, run: &mut Run, call: Value) -> Option<Vec<Lane<Term>>>;
+    fn observe(&self, run: &mut Execution, call: Value) -> Option<Vec<Lane<Term>>>;
 
     /// Whether the methods here treat two intrinsics in the same way.
     fn are_alike(&self, a: Op, b: Op) -> bool;
 
     /// What `assumed(name)` promises of the source, if the promise is known.
-    fn promise(&self, run: &mut Run, name: &str, root: Value) -> Option<Term>;
+    fn promise(&self, run: &mut Execution, name: &str, root: Value) -> Option<Term>;
 }

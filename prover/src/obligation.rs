@@ -4,14 +4,14 @@ use super::attempt::{Attempt, Claim};
 use super::edges;
 use super::graph::{Graph, Origin, Value, refines};
 use super::outline::{hard_parts, without};
-use super::run::Run;
+use super::run::Execution;
 use super::search::{Found, Patience, Search, evaluate, guess};
 use super::term::{self, Assignment, FALSE, TRUE, Tape, Term};
 use super::verdict::Fault;
 use patc_dsl::builtins::Builtin;
 use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::Op;
-use patc_dsl::rules::Outcome;
+use patc_dsl::rules::ArmResult;
 use patc_engine::evaluate::FlagSet;
 use patc_engine::semantics::Bits;
 
@@ -52,7 +52,7 @@ pub enum Finding {
 }
 
 /// An access or an address whose operands are as good as the root's is as good as the root, whatever it reaches.
-fn has_wrong_operand(run: &mut Run, built: &[Value]) -> Option<Term> {
+fn has_wrong_operand(run: &mut Execution, built: &[Value]) -> Option<Term> {
     let (graph, plan) = (run.graph, run.plan);
     let copy = plan.replacement.filter(|_| plan.values().count() == 1 && plan.promoted.is_none())?;
     let new = graph.instruction(copy).filter(|it| it.origin == Origin::Copied)?;
@@ -97,13 +97,13 @@ struct Sides {
 }
 
 /// Whether each way of being wrong occurs, the gravest first.
-fn faults(attempt: &Attempt, run: &mut Run, sides: &Sides, licences: &[Licence]) -> Vec<(Fault, Term)> {
+fn faults(attempt: &Attempt, run: &mut Execution, sides: &Sides, licences: &[Licence]) -> Vec<(Fault, Term)> {
     let plan = run.plan;
     let undefined = term::any(sides.built.iter().map(|&value| run.is_undefined(value)));
     let (old, new) = (run.compared(plan.root), plan.replacement.map_or(Vec::new(), |value| run.compared(value)));
     let pairs = || old.iter().zip(&new);
     let changes_memory = if plan.removes_root { run.changes_memory(&sides.built) } else { FALSE };
-    if plan.promoted.is_none() && matches!(attempt.setting.rule.arm.result, Outcome::EachUse(_)) {
+    if plan.promoted.is_none() && matches!(attempt.setting.rule.arm.result, ArmResult::EachUse(_)) {
         run.approximate(changes_memory, "what the other uses can see of memory".to_owned());
     }
     let is_licensed = term::any(licences.iter().map(|it| it.in_source));
@@ -122,7 +122,7 @@ fn faults(attempt: &Attempt, run: &mut Run, sides: &Sides, licences: &[Licence])
 }
 
 /// Whether the rule fires, on a machine that exists. `compared` are the terms that it will be asked about with.
-fn fires(attempt: &Attempt, run: &mut Run, compared: &[Term]) -> Term {
+fn fires(attempt: &Attempt, run: &mut Execution, compared: &[Term]) -> Term {
     let mut fires = attempt.assumptions.all();
     for &(name, is_made) in &attempt.promises {
         match attempt.setting.machine.promise(run, name, run.plan.root) {
@@ -153,7 +153,7 @@ fn idle_flags(graph: &Graph, source: &[Value], needed: &[Term]) -> Assignment {
     term::variables(&flags).into_iter().filter(|flag| !needed.contains(flag)).map(|flag| (flag, FALSE)).collect()
 }
 
-fn incidental_terms(attempt: &Attempt, run: &mut Run) -> Vec<Term> {
+fn incidental_terms(attempt: &Attempt, run: &mut Execution) -> Vec<Term> {
     let lanes: Vec<_> = attempt.incidental.iter().flat_map(|&value| run.lanes(value, run.thread)).collect();
     let is_chosen = |part: Term| term::variables(&[part]).iter().any(|it| run.choices.contains(it));
     let parts = lanes.into_iter().flat_map(|lane| [lane.bits, lane.poison]);
@@ -161,7 +161,7 @@ fn incidental_terms(attempt: &Attempt, run: &mut Run) -> Vec<Term> {
 }
 
 /// The variables of whatever the rule tests for being a power of two.
-fn powers(attempt: &Attempt, run: &mut Run) -> Vec<Term> {
+fn powers(attempt: &Attempt, run: &mut Execution) -> Vec<Term> {
     let claimed = attempt.claims.iter().filter(|claim| claim.1 == Claim::Of(Builtin::IsPowerOfTwo));
     let mut tested: Vec<Term> =
         claimed.flat_map(|claim| run.lanes(claim.0, run.thread)).map(|lane| lane.bits).collect();
@@ -170,7 +170,7 @@ fn powers(attempt: &Attempt, run: &mut Run) -> Vec<Term> {
 }
 
 /// For each answer of an analysis, the most that it could say.
-pub fn sharpest_answers(attempt: &Attempt, run: &mut Run) -> Assignment {
+pub fn sharpest_answers(attempt: &Attempt, run: &mut Execution) -> Assignment {
     let sharpest = |&(value, claim, answer): &(Value, Claim, Term)| {
         run.types.int_width(run.graph.ty(value))?;
         Some((answer, claim.exact(run.lane(value, run.thread, 0).bits)?))
@@ -179,7 +179,7 @@ pub fn sharpest_answers(attempt: &Attempt, run: &mut Run) -> Assignment {
 }
 
 impl Obligation {
-    pub fn new(attempt: &Attempt, run: &mut Run) -> Obligation {
+    pub fn new(attempt: &Attempt, run: &mut Execution) -> Obligation {
         let (graph, plan) = (run.graph, run.plan);
         let built = graph.reached(plan.values()).into_iter().filter(|&value| graph.is_new(value)).collect();
         let sides = Sides { source: graph.reached([plan.root]), built };

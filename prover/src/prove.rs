@@ -13,7 +13,7 @@ use crate::verdict::{Counterexample, Coverage, Doubt, Gap, TypeList, Verdict};
 use crate::vocabulary::{Vocabulary, distinct};
 use patc_dsl::builtins::Builtin;
 use patc_dsl::load::Sources;
-use patc_dsl::rules::{Arm, Expr, ExprKind, Outcome, Program, Rule};
+use patc_dsl::rules::{Arm, ArmResult, Expr, ExprKind, Program, Rule};
 use rayon::prelude::*;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -301,7 +301,9 @@ fn only_annotates(program: &Program, arm: &Arm) -> bool {
         }
     }
     match &arm.result {
-        Outcome::Expr(result) => annotates(program, result, 4),
-        Outcome::EachUse(each) => each.variables.is_empty() && each.arms.iter().all(|arm| only_annotates(program, arm)),
+        ArmResult::Expr(result) => annotates(program, result, 4),
+        ArmResult::EachUse(each) => {
+            each.variables.is_empty() && each.arms.iter().all(|arm| only_annotates(program, arm))
+        }
     }
 }

@@ -3,7 +3,7 @@
 use super::attempt::{Attempt, Claim, Datum};
 use super::graph::{Form, Instruction, Value, refines};
 use super::obligation::Obligation;
-use super::run::{Run, address, tag};
+use super::run::{Execution, address, tag};
 use super::search::evaluate;
 use super::term::{self, Assignment, TRUE, Term};
 use super::verdict::{Binding, Counterexample, Fault};
@@ -18,7 +18,7 @@ use patc_engine::ir::{Type, TypeData, Types};
 use patc_engine::semantics::{Bits, Concrete, Lane, as_double, is_nan};
 
 pub struct Report<'a, 'b> {
-    run: &'a mut Run<'b>,
+    run: &'a mut Execution<'b>,
     model: &'a Assignment,
     names: Vec<(Value, String)>,
 }
@@ -60,7 +60,7 @@ fn literal(scalar: Option<Scalar>, bits: Concrete) -> String {
 impl<'a, 'b> Report<'a, 'b> {
     pub fn write(
         attempt: &Attempt,
-        run: &'a mut Run<'b>,
+        run: &'a mut Execution<'b>,
         obligation: &Obligation,
         model: &'a Assignment,
         sources: &Sources,
@@ -99,7 +99,7 @@ impl<'a, 'b> Report<'a, 'b> {
     }
 
     /// A module with the source alone.
-    pub fn example(attempt: &Attempt, run: &'a mut Run<'b>, model: &'a Assignment, sources: &Sources) -> String {
+    pub fn example(attempt: &Attempt, run: &'a mut Execution<'b>, model: &'a Assignment, sources: &Sources) -> String {
         let mut report = Report { run, model, names: Vec::new() };
         report.names_of_the_rule(attempt, sources);
         format!("{}{}", report.layout(false), report.function("src"))

@@ -3,7 +3,7 @@
 use patc_dsl::builtins::Builtin;
 use patc_dsl::limits;
 use patc_dsl::ops::{Effects, Op};
-use patc_dsl::rules::{Expr, ExprKind, Literal, Outcome, Part, Pattern, PatternKind, Program, Rule, Slot};
+use patc_dsl::rules::{ArmResult, Expr, ExprKind, Literal, Part, Pattern, PatternKind, Program, Rule, Slot};
 use patc_dsl::scalar::Scalar;
 use patc_dsl::signature::{Element, Lanes, Shape};
 use patc_dsl::syntax::Operator;
@@ -78,7 +78,8 @@ fn is_deep_condition(program: &Program, def: u32) -> bool {
 
 impl Vocabulary {
     pub fn of(program: &Program, rule: &Rule) -> Vocabulary {
-        let mut words = Vocabulary { has_variables: matches!(rule.arm.result, Outcome::EachUse(_)), ..Self::default() };
+        let mut words =
+            Vocabulary { has_variables: matches!(rule.arm.result, ArmResult::EachUse(_)), ..Self::default() };
         program.walk(rule, &mut |part| match part {
             Part::Pattern(pattern) => {
                 let known = words.scalars.len();

@@ -8,7 +8,7 @@ use patc_engine::rewrite::{Options, Rewriter, RuleSet};
 use patc_prover::example::Examples;
 use patc_targets::amdgpu::Model;
 use patc_targets::inkwell::context::Context;
-use patc_targets::{Request, Unit, worker};
+use patc_targets::{LoadedModule, Request, worker};
 
 /// One choice of constants may fold by chance, so an alternative is lost only if this many are.
 const CHOICES: usize = 6;
@@ -56,7 +56,7 @@ fn lost_alternatives(rules: &RuleSet, index: usize, sources: &Sources) -> Vec<[S
     let options = Options { disabled, misses: true, limit: Some(1), ..Options::default() };
     let lost = |module: &String| {
         let context = Context::create();
-        let mut unit = Unit::read(&context, module.clone().into_bytes(), "example", request).ok()?;
+        let mut unit = LoadedModule::read(&context, module.clone().into_bytes(), "example", request).ok()?;
         let before = look(&unit, rules, &options);
         unit.run_passes(PIPELINE).ok()?;
         let after = look(&unit, rules, &options);
@@ -67,7 +67,7 @@ fn lost_alternatives(rules: &RuleSet, index: usize, sources: &Sources) -> Vec<[S
     all_lost.filter_map(|examples| examples.into_iter().max_by_key(|[_, after]| after.contains('('))).collect()
 }
 
-fn look(unit: &Unit, rules: &RuleSet, options: &Options) -> Sight {
+fn look(unit: &LoadedModule, rules: &RuleSet, options: &Options) -> Sight {
     let mut sight = Sight::default();
     unit.inspect(&mut |_, ir| {
         let (pattern, mut rewriter) =

@@ -1,4 +1,4 @@
-use super::{Format, Outcome, canonical, colour, load, print, say};
+use super::{Format, Success, canonical, colour, load, print, say};
 use crate::messages::Message;
 use crate::rules::{Drawn, Loaded};
 use patc_dsl::diagnostic::{Diagnostic, render};
@@ -30,7 +30,7 @@ pub struct Args {
     format: Format,
 }
 
-pub fn run(args: &Args) -> Outcome {
+pub fn run(args: &Args) -> Success {
     let Loaded { sources, rules, .. } = match load(&args.rules, &args.settings) {
         Err(error) if args.format == Format::Json => return print_json(&errors(&error)).map(|()| false),
         loaded => loaded?,

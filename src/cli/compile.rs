@@ -1,4 +1,4 @@
-use super::{Outcome, load};
+use super::{Success, load};
 use crate::rules::Loaded;
 use crate::{compiled, files};
 use std::io::IsTerminal;
@@ -17,27 +17,30 @@ pub struct Args {
     output: PathBuf,
     /// What to write [default: `dot` if OUT ends in .dot, else `patb`]
     #[arg(long)]
-    emit: Option<Form>,
+    emit: Option<CompiledForm>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Form {
+enum CompiledForm {
     /// The compiled rules, with their sources
     Patb,
     /// The automaton, for Graphviz
     Dot,
 }
 
-pub fn run(args: &Args) -> Outcome {
+pub fn run(args: &Args) -> Success {
     let Loaded { sources, rules, .. } = load(&args.rules, &args.settings)?;
-    let by_name =
-        if args.output.extension().is_some_and(|extension| extension == "dot") { Form::Dot } else { Form::Patb };
+    let by_name = if args.output.extension().is_some_and(|extension| extension == "dot") {
+        CompiledForm::Dot
+    } else {
+        CompiledForm::Patb
+    };
     let bytes = match args.emit.unwrap_or(by_name) {
-        Form::Dot => rules.automaton.to_dot(&rules.program.rules).into_bytes(),
-        Form::Patb if files::is_standard(&args.output) && std::io::stdout().is_terminal() => {
+        CompiledForm::Dot => rules.automaton.to_dot(&rules.program.rules).into_bytes(),
+        CompiledForm::Patb if files::is_standard(&args.output) && std::io::stdout().is_terminal() => {
             anyhow::bail!("compiled rules are binary; name a file with `-o rules.patb`")
         }
-        Form::Patb => compiled::write(&sources, &rules)?,
+        CompiledForm::Patb => compiled::write(&sources, &rules)?,
     };
     files::write(&args.output, &bytes).map(|()| true)
 }

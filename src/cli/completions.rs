@@ -1,4 +1,4 @@
-use super::{Cli, Outcome, print};
+use super::{Cli, Success, print};
 use clap::CommandFactory;
 use clap_complete::Shell;
 
@@ -8,7 +8,7 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: &Args) -> Outcome {
+pub fn run(args: &Args) -> Success {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "patc", &mut script);
     print(&String::from_utf8_lossy(&script)).map(|()| true)

@@ -2,7 +2,7 @@
 
 use crate::rules::Loaded;
 use patc_dsl::diagnostic::Span;
-use patc_dsl::rules::Outcome;
+use patc_dsl::rules::ArmResult;
 use patc_targets::rewrite::Report;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -25,7 +25,7 @@ pub fn record(loaded: &Loaded, report: &Report) -> anyhow::Result<()> {
     };
     for (rule, &fires) in loaded.rules.program.rules.iter().zip(&report.fires) {
         add(rule.span, format!("the rule `{}`", rule.name), fires > 0);
-        let Outcome::EachUse(each) = &rule.arm.result else { continue };
+        let ArmResult::EachUse(each) = &rule.arm.result else { continue };
         for arm in &each.arms {
             let what = format!("the arm `{}` of `{}`", loaded.sources.text(arm.pattern.span), rule.name);
             add(arm.span, what, report.fired_arms.contains(&arm.span));

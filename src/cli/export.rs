@@ -1,4 +1,4 @@
-use super::{Outcome, load, say};
+use super::{Success, load, say};
 use crate::files;
 use anyhow::bail;
 use patc_synth::Compiled;
@@ -32,7 +32,7 @@ enum Emit {
     Lit,
 }
 
-pub fn run(args: &Args) -> Outcome {
+pub fn run(args: &Args) -> Success {
     let loaded = load(&args.rules, &args.settings)?;
     let (program, selected) = (&loaded.rules.program, loaded.select(args.rule.as_slice())?);
     let rule = match (&program.rules[..], selected.iter().position(|&is_named| is_named)) {

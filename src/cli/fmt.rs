@@ -1,5 +1,5 @@
 use super::diff::difference;
-use super::{Outcome, colour, files_under, message, print, say};
+use super::{Success, colour, files_under, message, print, say};
 use crate::files;
 use crate::rules::{self, Drawn};
 use anyhow::ensure;
@@ -18,7 +18,7 @@ pub struct Args {
 }
 
 impl Args {
-    fn file(&self, path: &Path) -> Outcome {
+    fn file(&self, path: &Path) -> Success {
         let bytes = files::read(path, rules::SOURCE_BYTES)?;
         let source = rules::source(if files::is_standard(path) { Path::new("<stdin>") } else { path }, &bytes);
         let is_text = !encoding_rs::UTF_8.decode(&bytes).2;
@@ -43,7 +43,7 @@ impl Args {
     }
 }
 
-pub fn run(args: &Args) -> Outcome {
+pub fn run(args: &Args) -> Success {
     let mut paths = Vec::new();
     for path in &args.paths {
         let is_folder = path.is_dir() && !files::is_standard(path);

@@ -1,5 +1,5 @@
 use super::verify::seconds;
-use super::{Outcome, colour, say};
+use super::{Success, colour, say};
 use crate::files;
 use crate::rules::{Files, Loaded, read_source};
 use anyhow::{Context, anyhow, bail, ensure};
@@ -44,7 +44,7 @@ fn indented(lines: &[String]) -> String {
     lines.iter().flat_map(|text| text.lines()).map(|line| format!("\n    {line}")).collect()
 }
 
-fn from_pair(args: &Args) -> Outcome {
+fn from_pair(args: &Args) -> Success {
     ensure!(
         args.rule.is_empty(),
         "`--rule` picks among the rules of a .pat file; `--name` names the rule of an example"
@@ -81,7 +81,7 @@ fn report(name: &str, change: &Change) -> bool {
     !matches!(change, Change::Refuted(_) | Change::Unknown(_))
 }
 
-fn from_rules(args: &Args) -> Outcome {
+fn from_rules(args: &Args) -> Success {
     ensure!(
         args.name.is_none() && !args.operations,
         "`--name` and `--operations` are for an example, not for a .pat file"
@@ -100,6 +100,6 @@ fn from_rules(args: &Args) -> Outcome {
     files::write(&args.output, text.as_bytes()).map(|()| all_good)
 }
 
-pub fn run(args: &Args) -> Outcome {
+pub fn run(args: &Args) -> Success {
     if args.input.extension().is_some_and(|extension| extension == "pat") { from_rules(args) } else { from_pair(args) }
 }

@@ -1,4 +1,4 @@
-use super::{Outcome, load, print};
+use super::{Success, load, print};
 use crate::rules::Loaded;
 use std::path::PathBuf;
 
@@ -12,7 +12,7 @@ pub struct Args {
     settings: super::Settings,
 }
 
-pub fn run(args: &Args) -> Outcome {
+pub fn run(args: &Args) -> Success {
     let Loaded { sources, rules, .. } = load(&args.rules, &args.settings)?;
     let program = &rules.program;
     let mut files: Vec<u32> = program.rules.iter().map(|rule| rule.span.file).collect();

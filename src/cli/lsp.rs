@@ -1,4 +1,4 @@
-use super::Outcome;
+use super::Success;
 
 /// Serve the Language Server Protocol on standard input and output
 #[derive(clap::Args)]
@@ -8,6 +8,6 @@ pub struct Args {
     stdio: bool,
 }
 
-pub fn run(_: &Args) -> Outcome {
+pub fn run(_: &Args) -> Success {
     crate::lsp::serve()
 }

@@ -1,5 +1,5 @@
 use super::verify::seconds;
-use super::{Outcome, files_under, load, say};
+use super::{Success, files_under, load, say};
 use crate::files;
 use crate::suggest::AsLoaded;
 use anyhow::ensure;
@@ -94,7 +94,7 @@ fn build() -> anyhow::Result<String> {
     Ok(format!("{} {} {:?}", env!("CARGO_PKG_VERSION"), program.len(), program.modified()?))
 }
 
-pub fn run(args: &Args) -> Outcome {
+pub fn run(args: &Args) -> Success {
     let deadline = Deadline::after(args.budget);
     check_gpu(&args.cpu)?;
     let (loaded, modules) = (load(&args.rules, &args.settings)?, modules(&args.paths)?);

@@ -55,10 +55,10 @@ enum Command {
 }
 
 /// Whether what was asked for turned out well. A command has already said why not.
-type Outcome = anyhow::Result<bool>;
+type Success = anyhow::Result<bool>;
 
 impl Command {
-    fn run(self) -> Outcome {
+    fn run(self) -> Success {
         match self {
             Command::Opt(args) => opt::run(&args),
             Command::Cost(args) => cost::run(&args),

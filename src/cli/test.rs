@@ -1,5 +1,5 @@
 use super::diff::difference;
-use super::{Outcome, coverage, files_under, print, say};
+use super::{Success, coverage, files_under, print, say};
 use crate::files;
 use anyhow::{Context, ensure};
 use patc_dsl::params::Setting;
@@ -125,7 +125,7 @@ fn collect(paths: &[PathBuf]) -> anyhow::Result<Vec<Test>> {
     Ok(tests)
 }
 
-pub fn run(args: &Args) -> Outcome {
+pub fn run(args: &Args) -> Success {
     let tests = collect(&args.paths)?;
     let tether = Tether::new()?;
     let records = (args.coverage || args.deny_unfired).then(tempfile::tempdir).transpose()?;

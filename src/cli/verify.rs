@@ -1,4 +1,4 @@
-use super::{Format, Outcome, load, print};
+use super::{Format, Success, load, print};
 use crate::files;
 use crate::messages::Place;
 use crate::rules::Loaded;
@@ -98,7 +98,7 @@ impl Judged<'_> {
     }
 
     /// Prints it, and says whether it is a good verdict.
-    fn report(&self, args: &Args, loaded: &Loaded) -> Outcome {
+    fn report(&self, args: &Args, loaded: &Loaded) -> Success {
         print(&if args.format == Format::Json { self.json(loaded) } else { self.text(loaded) })?;
         if let (Verdict::Refuted(counterexample), Some(folder)) = (&self.verdict, &args.counterexamples) {
             std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
@@ -112,7 +112,7 @@ impl Judged<'_> {
     }
 }
 
-pub fn run(args: &Args) -> Outcome {
+pub fn run(args: &Args) -> Success {
     let loaded = load(&args.rules, &args.settings)?;
     let (program, selected) = (&loaded.rules.program, loaded.select(&args.rule)?);
     let rules: Vec<&Rule> =
@@ -138,8 +138,8 @@ pub fn run(args: &Args) -> Outcome {
 fn in_order<'a>(
     rules: &[&'a Rule],
     judge: impl Fn(&'a Rule) -> Judged<'a> + Sync,
-    mut report: impl FnMut(Judged) -> Outcome,
-) -> Outcome {
+    mut report: impl FnMut(Judged) -> Success,
+) -> Success {
     let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build()?;
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {elapsed} {wide_msg}")?;
     let bar = ProgressBar::new(rules.len() as u64).with_style(style);

@@ -5,7 +5,7 @@ use crate::term::{Pick, Term};
 use patc_dsl::ops::{Op, Traits};
 use patc_dsl::scalar::{Format, Scalar};
 use patc_dsl::{Number, scalar};
-use patc_engine::semantics::{self, Bits, Concrete, Float, Lane, Operation, Outcome, mask, sign_extend};
+use patc_engine::semantics::{self, Bits, Computed, Concrete, Float, Lane, Operation, mask, sign_extend};
 use patc_engine::typing::literals::bits_of_number;
 use smallvec::SmallVec;
 use std::sync::Arc;
@@ -110,12 +110,12 @@ pub fn is_amdgpu(op: Op) -> bool {
 }
 
 /// One lane of an operation. `None` if it has no meaning lane by lane, or none for these operands.
-pub fn apply(operation: Operation, operands: &[Lane<Concrete>]) -> Option<Outcome<Concrete>> {
+pub fn apply(operation: Operation, operands: &[Lane<Concrete>]) -> Option<Computed<Concrete>> {
     semantics::apply(operation, operands).or_else(|| {
         let bits: SmallVec<[Concrete; 4]> = operands.iter().map(|lane| lane.bits).collect();
         let bits = patc_targets::amdgpu::certain_word(operation.op, operation.to.width()?, &bits)?;
         let poison = Concrete::truth(operands.iter().any(|lane| lane.poison.holds()));
-        Some(Outcome { lane: Lane { bits, poison }, undefined: Concrete::truth(false) })
+        Some(Computed { lane: Lane { bits, poison }, undefined: Concrete::truth(false) })
     })
 }
 
@@ -201,7 +201,7 @@ impl Sample {
         } else if !is_well_typed(operation) {
             return None;
         }
-        let Outcome { lane, undefined } = apply(operation, lanes)?;
+        let Computed { lane, undefined } = apply(operation, lanes)?;
         let is_left = semantics::is_left_to_the_machine(operation, lanes, &lane.bits).holds();
         (!undefined.holds() && !lane.poison.holds() && !is_left).then_some(Value::Bits(operation.to, lane.bits.value))
     }

@@ -109,7 +109,7 @@ fn guards_for(Reading { sketch, names }: &Reading, deadline: Deadline) -> Vec<St
 
 /// The text with one more clause before a rule's `=>`, on a line of its own if that has one.
 fn with_clause(text: &str, arm: &syntax::Arm, condition: &str) -> Option<String> {
-    let syntax::Outcome::Term(result) = &arm.result else { return None };
+    let syntax::ArmResult::Term(result) = &arm.result else { return None };
     let arrow = text[..result.span.range().start].rfind("=>")?;
     let indent = text[..arrow].rsplit('\n').next().filter(|start| start.trim().is_empty());
     let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };

@@ -12,4 +12,4 @@ pub use inkwell;
 pub use llvm::function::{Definition, Site, definitions};
 pub use llvm::{VERSION as LLVM_VERSION, tool as llvm_tool, worker};
 pub use spirv::binary::environment as spirv_environment;
-pub use unit::{Emit, Request, Unit};
+pub use unit::{Emit, LoadedModule, Request};

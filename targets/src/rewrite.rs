@@ -169,14 +169,14 @@ struct Work<'a> {
     stop: AtomicBool,
 }
 
-enum Outcome {
+enum Rewritten {
     Changed(Option<Difference>, Vec<(Observed, Handle)>),
     Unchanged(Vec<(Observed, Handle)>),
     Faulty(Vec<(Fault, Site)>),
 }
 
 impl Work<'_> {
-    fn take_functions(&self) -> (Report, Vec<(usize, Outcome)>) {
+    fn take_functions(&self) -> (Report, Vec<(usize, Rewritten)>) {
         let (mut rewriter, mut outcomes) = (Rewriter::new(self.job.rules, self.job.options), Vec::new());
         let (mut mirror, mut events, cpus) = (None, Vec::new(), Cpus::new(&self.triple, self.cpu));
         while !self.stop.load(Ordering::Relaxed)
@@ -197,7 +197,7 @@ impl Work<'_> {
         mirror: &mut Mirror,
         rewriter: &mut Rewriter,
         cpus: &Cpus,
-    ) -> Option<Outcome> {
+    ) -> Option<Rewritten> {
         let (function, types, handles) = mirror.load(definition);
         let target = &*target_of(&self.triple, definition, cpus);
         let annotations =
@@ -209,17 +209,17 @@ impl Work<'_> {
                 let missed = rewriter.misses.drain(..).map(|near| (near.site, Observed::Missed(near)));
                 let log: Vec<_> = fired.chain(missed).filter_map(|(site, what)| Some((what, handles[site]?))).collect();
                 if !changed {
-                    return (!log.is_empty()).then_some(Outcome::Unchanged(log));
+                    return (!log.is_empty()).then_some(Rewritten::Unchanged(log));
                 }
                 let unreachable = ir.function.blocks().filter(|&block| !ir.flow.is_reachable(block));
                 let order = ir.flow.order.iter().copied().chain(unreachable);
-                Some(Outcome::Changed(Difference::new(ir.function, ir.types, handles, order), log))
+                Some(Rewritten::Changed(Difference::new(ir.function, ir.types, handles, order), log))
             }
             Err(faults) => {
                 self.stop.store(true, Ordering::Relaxed);
                 let describe =
                     |(fault, at): (Fault, Value)| Some((fault, handles[ir.function.site(at)]?.site(definition)));
-                Some(Outcome::Faulty(faults.into_iter().filter_map(describe).take(Site::MOST).collect()))
+                Some(Rewritten::Faulty(faults.into_iter().filter_map(describe).take(Site::MOST).collect()))
             }
         }
     }
@@ -288,7 +288,7 @@ pub fn rewrite(
         report.absorb(share);
         outcomes.extend(found);
     }
-    outcomes.sort_unstable_by_key(|(index, outcome)| (!matches!(outcome, Outcome::Faulty(_)), *index));
+    outcomes.sort_unstable_by_key(|(index, outcome)| (!matches!(outcome, Rewritten::Faulty(_)), *index));
     let observe = |log: Vec<(Observed, Handle)>| {
         if let Some(observer) = job.observer {
             log.into_iter().for_each(|(what, site)| observer(what, site.raw()));
@@ -297,9 +297,9 @@ pub fn rewrite(
     for (index, outcome) in outcomes {
         let function = work.functions[index];
         match outcome {
-            Outcome::Faulty(faults) => return Ok(Report { faults, ..report }),
-            Outcome::Unchanged(log) => observe(log),
-            Outcome::Changed(difference, log) => {
+            Rewritten::Faulty(faults) => return Ok(Report { faults, ..report }),
+            Rewritten::Unchanged(log) => observe(log),
+            Rewritten::Changed(difference, log) => {
                 observe(log);
                 let difference =
                     difference.with_context(|| format!("a fault in patc itself, in `{}`", function.name()))?;

@@ -46,7 +46,7 @@ pub struct Request<'a> {
     pub emit: Emit,
 }
 
-pub struct Unit<'c> {
+pub struct LoadedModule<'c> {
     context: &'c Context,
     module: Module<'c>,
     /// The text that was read, if the output is to keep its form.
@@ -74,20 +74,25 @@ fn options_after(report: &Report, job: &Job) -> Option<Options> {
     (report.faults.is_empty() && limit != Some(0)).then(|| Options { limit, ..job.options.clone() })
 }
 
-impl<'c> Unit<'c> {
+impl<'c> LoadedModule<'c> {
     /// Reads text or bitcode. `name` is what messages, and the `ModuleID` line, call it.
-    pub fn read(context: &'c Context, bytes: Vec<u8>, name: &str, request: Request<'c>) -> anyhow::Result<Unit<'c>> {
-        Unit::open(context, bytes, name, request, false)
+    pub fn read(
+        context: &'c Context,
+        bytes: Vec<u8>,
+        name: &str,
+        request: Request<'c>,
+    ) -> anyhow::Result<LoadedModule<'c>> {
+        LoadedModule::open(context, bytes, name, request, false)
     }
 
-    /// As [`Unit::read`]. The text of a newer LLVM, and with `keeps_text` any text, changes only where rules change it.
+    /// As [`LoadedModule::read`]. The text of a newer LLVM, and with `keeps_text` any text, changes only where rules change it.
     pub fn open(
         context: &'c Context,
         bytes: Vec<u8>,
         name: &str,
         mut request: Request<'c>,
         keeps_text: bool,
-    ) -> anyhow::Result<Unit<'c>> {
+    ) -> anyhow::Result<LoadedModule<'c>> {
         stage("reading the input");
         let translated = request.triple.and_then(newer::our_triple);
         let is_kept = newer::is_kept(&bytes, name, keeps_text || translated.is_some())?;
@@ -108,7 +113,7 @@ impl<'c> Unit<'c> {
             machine::agreement::check(&triple, request.cpu, &definitions(&module))?;
         }
         let remedy = "\nhelp: a shader needs the rules of `std.spirv`; add `-p std`";
-        Ok(Unit {
+        Ok(LoadedModule {
             context,
             module,
             original,

@@ -6,7 +6,7 @@ use patc_dsl::load::{NoLibrary, Source};
 use patc_engine::rewrite::{Options, RuleSet};
 use patc_targets::inkwell::context::Context;
 use patc_targets::rewrite::Job;
-use patc_targets::{Request, Unit};
+use patc_targets::{LoadedModule, Request};
 use std::io::{Seek, Write};
 use std::process::{Command, Output};
 
@@ -41,7 +41,7 @@ pub fn rules(text: &str) -> RuleSet {
 /// The rewritten IR and each rule's fires, in this process.
 pub fn rewrite(ir: &str, rules: &RuleSet, options: &Options) -> anyhow::Result<(String, Vec<u64>)> {
     let context = Context::create();
-    let mut unit = Unit::read(&context, ir.into(), "test.ll", Request::default())?;
+    let mut unit = LoadedModule::read(&context, ir.into(), "test.ll", Request::default())?;
     let report = unit.rewrite(&Job { rules, options, assumed: &[], observer: None })?;
     assert!(report.faults.is_empty(), "{:?}", report.faults);
     Ok((String::from_utf8(unit.emit()?)?, report.fires))

@@ -2,13 +2,13 @@
 
 use super::Checker;
 use super::kind::Kind;
-use crate::rules::{Def, Outcome, Program, Rule};
+use crate::rules::{ArmResult, Def, Program, Rule};
 
 /// By slot, for the arm of `rule` that holds the byte at `offset`.
 pub fn rule(program: &Program, rule: &Rule, offset: usize) -> Vec<Option<String>> {
     let mut checker = Checker::new(&program.defs, rule.slots.len());
     checker.arm(&rule.arm, &mut Vec::new());
-    if let Outcome::EachUse(each) = &rule.arm.result
+    if let ArmResult::EachUse(each) = &rule.arm.result
         && let Some(arm) = each.arms.iter().find(|arm| arm.span.range().contains(&offset))
     {
         checker.arm(arm, &mut Vec::new());

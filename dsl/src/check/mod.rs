@@ -12,7 +12,7 @@ mod pattern;
 mod types;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity, Span};
-use crate::rules::{Arm, Clause, Def, Expr, Outcome, Program, Slot};
+use crate::rules::{Arm, ArmResult, Clause, Def, Expr, Program, Slot};
 use effects::Effects;
 use kind::Kind;
 use rustc_hash::FxHashMap;
@@ -99,8 +99,8 @@ impl<'a> Checker<'a> {
             });
         }
         match &arm.result {
-            Outcome::Expr(result) => note(self.result(result, root)),
-            Outcome::EachUse(each) => {
+            ArmResult::Expr(result) => note(self.result(result, root)),
+            ArmResult::EachUse(each) => {
                 for (slot, ty) in &each.variables {
                     note(self.type_expr(ty).map(|ty| self.state.frame[usize::from(*slot)] = Kind::value(ty)));
                 }

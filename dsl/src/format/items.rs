@@ -3,7 +3,7 @@
 use super::layout::Break;
 use super::terms::Margin;
 use super::writer::Writer;
-use crate::syntax::{Arm, Arms, Clause, Definition, Import, Item, ItemKind, Name, Outcome, Rule, Term};
+use crate::syntax::{Arm, ArmResult, Arms, Clause, Definition, Import, Item, ItemKind, Name, Rule, Term};
 
 impl Writer<'_> {
     pub fn item(&mut self, item: &Item) {
@@ -96,8 +96,8 @@ impl Writer<'_> {
         self.gap(between);
         self.word("=>");
         match &arm.result {
-            Outcome::Term(term) => self.term(term, Margin::Hanging),
-            Outcome::EachUse { variables, subject, arms, .. } => self.each_use(variables, subject, arms),
+            ArmResult::Term(term) => self.term(term, Margin::Hanging),
+            ArmResult::EachUse { variables, subject, arms, .. } => self.each_use(variables, subject, arms),
         }
     }
 

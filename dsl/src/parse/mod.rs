@@ -4,7 +4,9 @@ mod errors;
 mod term;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
-use crate::syntax::{self, Arm, Arms, Clause, Definition, File, Import, Item, ItemKind, Name, Outcome, Term, TermKind};
+use crate::syntax::{
+    self, Arm, ArmResult, Arms, Clause, Definition, File, Import, Item, ItemKind, Name, Term, TermKind,
+};
 use grammar::{Grammar, Rule};
 use pest::Parser;
 
@@ -160,10 +162,10 @@ impl Reader {
             match part.as_rule() {
                 Rule::guard | Rule::binding => clauses.push(reader.clause(part)?),
                 Rule::each_use => break reader.each_use(part)?,
-                _ => break Outcome::Term(reader.term(part)?),
+                _ => break ArmResult::Term(reader.term(part)?),
             }
         };
-        let (Outcome::Term(Term { span: end, .. }) | Outcome::EachUse { span: end, .. }) = result;
+        let (ArmResult::Term(Term { span: end, .. }) | ArmResult::EachUse { span: end, .. }) = result;
         Ok(Arm { span: pattern.span.to(end), pattern, clauses, result })
     }
 
@@ -202,7 +204,7 @@ impl Reader {
         Ok(Arms::Sharing(clauses, arms))
     }
 
-    fn each_use(self, pair: Pair) -> Parsed<Outcome> {
+    fn each_use(self, pair: Pair) -> Parsed<ArmResult> {
         let span = self.span(&pair);
         let mut parts = self.parts(pair);
         let mut variables = Vec::new();
@@ -213,7 +215,7 @@ impl Reader {
             }
         };
         let arms = parts.map(|arms| self.arms(arms)).collect::<Parsed<Vec<Arms>>>()?;
-        Ok(Outcome::EachUse { span, variables, subject, arms })
+        Ok(ArmResult::EachUse { span, variables, subject, arms })
     }
 
     /// A name and a term, whatever stands between them.

@@ -11,7 +11,9 @@ use crate::diagnostic::Span;
 use crate::load::Sources;
 use crate::ops::Op;
 use crate::resolve::RootNames;
-use crate::rules::{Arm, Clause, Def, Expr, ExprKind, Items, Literal, Outcome, Part, PatternKind, Program, Rule, Slot};
+use crate::rules::{
+    Arm, ArmResult, Clause, Def, Expr, ExprKind, Items, Literal, Part, PatternKind, Program, Rule, Slot,
+};
 use crate::scalar::Scalar;
 use crate::syntax::Infix;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -201,8 +203,8 @@ impl<'a> Printer<'a> {
     fn arm(&mut self, arm: &Arm) -> String {
         self.root = RootNames::of(&arm.pattern).whole.first().copied();
         match &arm.result {
-            Outcome::EachUse(each) => self.read.extend([each.subject]),
-            Outcome::Expr(_) => arm.walk(&mut |part| {
+            ArmResult::EachUse(each) => self.read.extend([each.subject]),
+            ArmResult::Expr(_) => arm.walk(&mut |part| {
                 if let Part::Expr(Expr { kind: ExprKind::With(_), .. }) = part {
                     self.read.extend(self.root);
                 }
@@ -218,10 +220,10 @@ impl<'a> Printer<'a> {
         format!("{text} => {}", self.outcome(&arm.result))
     }
 
-    fn outcome(&mut self, outcome: &Outcome) -> String {
+    fn outcome(&mut self, outcome: &ArmResult) -> String {
         let each = match outcome {
-            Outcome::Expr(result) => return self.expr(result).text,
-            Outcome::EachUse(each) => each,
+            ArmResult::Expr(result) => return self.expr(result).text,
+            ArmResult::EachUse(each) => each,
         };
         let fields = self.fields(&each.variables);
         let variables = if fields.is_empty() { fields } else { format!("variable {fields} in ") };

@@ -14,7 +14,7 @@ use crate::limits;
 use crate::load::Sources;
 use crate::ops::Op;
 use crate::ops::Traits;
-use crate::rules::{Arm, Clause, Def, EachUse, Expr, Outcome, Phase, Program, Rule, Slot, Target};
+use crate::rules::{Arm, ArmResult, Clause, Def, EachUse, Expr, Phase, Program, Rule, Slot, Target};
 use crate::syntax::{self, Arms, Definition, File, ItemKind, Name, Term};
 use items::{Items, Namespace};
 use names::{Names, Role};
@@ -193,15 +193,15 @@ impl<'a, 'd> Resolver<'a, 'd> {
         let clauses = shared.unwrap_or_default().iter().copied().chain(&arm.clauses);
         let clauses = clauses.map(|clause| self.clause(clause)).collect();
         let result = match &arm.result {
-            syntax::Outcome::Term(term) => Outcome::Expr(self.expr(term)),
-            syntax::Outcome::EachUse { span, variables, subject, arms } => {
+            syntax::ArmResult::Term(term) => ArmResult::Expr(self.expr(term)),
+            syntax::ArmResult::EachUse { span, variables, subject, arms } => {
                 if shared.is_some() {
                     self.error(subject.span, "`each use` does not nest", "give the inner one a rule of its own");
                 }
                 let subject = self.root_name(&subject.text, subject.span, "`each use of`");
                 let variables = variables.iter().map(|(name, ty)| self.binding(name, ty, Role::Variable)).collect();
                 let arms = self.arms(arms, &[]);
-                Outcome::EachUse(EachUse { span: *span, variables, subject, arms })
+                ArmResult::EachUse(EachUse { span: *span, variables, subject, arms })
             }
         };
         self.names.forget(scope);

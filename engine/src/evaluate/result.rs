@@ -4,7 +4,7 @@ use super::{At, Building, Datum, Domain, Expressions, Handle, Next, OrAbandon, P
 use crate::semantics::may_flush;
 use patc_dsl::diagnostic::Span;
 use patc_dsl::ops::Effects;
-use patc_dsl::rules::{Arm, Clause, Expr, Outcome, Slot};
+use patc_dsl::rules::{Arm, ArmResult, Clause, Expr, Slot};
 
 /// What a rule does at one instruction. Every read in it sees memory and variables as they were before the root.
 pub struct Plan<'r, V: Handle> {
@@ -49,8 +49,8 @@ pub trait Results<'r, V: Handle>: Domain<'r, V> {
         let mut found = None;
         let mut finish = |it: &mut Self| {
             let plan = match &arm.result {
-                Outcome::Expr(result) => it.plan_of(result)?,
-                Outcome::EachUse(each) => it.each_use(each)?,
+                ArmResult::Expr(result) => it.plan_of(result)?,
+                ArmResult::EachUse(each) => it.each_use(each)?,
             };
             accept(it, &plan)?;
             found = Some(Plan { arm: arm.span, ..plan });
@@ -81,8 +81,8 @@ pub trait Results<'r, V: Handle>: Domain<'r, V> {
                 let bound = self.eval(value).map(|datum| self.state_mut().bind(*slot, datum));
                 (bound.and_then(|()| rest(self, finish)), value.span)
             }
-            (None, Outcome::Expr(result)) => (finish(self), result.span),
-            (None, Outcome::EachUse(each)) => (finish(self), Span { end: each.span.start, ..each.span }),
+            (None, ArmResult::Expr(result)) => (finish(self), result.span),
+            (None, ArmResult::EachUse(each)) => (finish(self), Span { end: each.span.start, ..each.span }),
         };
         self.trace(|trace| trace.end_clause(span, outcome.map(|held| held == true.into()), went_on));
         if let Err(Stop::Abandon(_)) = outcome { Ok(false.into()) } else { outcome }

@@ -110,7 +110,7 @@ pub struct Operation {
     pub to: Scalar,
 }
 
-pub struct Outcome<B> {
+pub struct Computed<B> {
     pub lane: Lane<B>,
     /// Whether running it is undefined behaviour.
     pub undefined: B,
@@ -137,7 +137,7 @@ impl<B: Bits> Meaning<B> {
 }
 
 /// What a well-typed operation gives on one lane of each operand, or `None` if it does not work lane by lane.
-pub fn apply<B: Bits>(operation: Operation, operands: &[Lane<B>]) -> Option<Outcome<B>> {
+pub fn apply<B: Bits>(operation: Operation, operands: &[Lane<B>]) -> Option<Computed<B>> {
     let poison = match (operation.op, operands) {
         (Op::SELECT, [condition, a, b]) => condition.poison.or(&condition.bits.choose(&a.poison, &b.poison)),
         _ => operands.iter().fold(B::truth(false), |any, operand| any.or(&operand.poison)),
@@ -152,5 +152,5 @@ pub fn apply<B: Bits>(operation: Operation, operands: &[Lane<B>]) -> Option<Outc
     if let Scalar::Float(format) = operation.to {
         float::keep_promises(format, &bits, &mut meaning);
     }
-    Some(Outcome { lane: Lane { bits, poison: meaning.poison }, undefined: meaning.undefined })
+    Some(Computed { lane: Lane { bits, poison: meaning.poison }, undefined: meaning.undefined })
 }

@@ -4,7 +4,7 @@ use super::control::Mode;
 use super::{Attempt, Plan};
 use crate::graph::Value;
 use crate::term::{FALSE, TRUE, Term};
-use patc_dsl::rules::{Outcome, Rule};
+use patc_dsl::rules::{ArmResult, Rule};
 use patc_engine::evaluate::{Expressions, Results, State, Tried};
 
 impl<'r> Attempt<'r, '_> {
@@ -29,7 +29,7 @@ impl<'r> Attempt<'r, '_> {
 
     /// A condition under which `rival` is sure to fire at the root, whatever else the input is.
     pub fn surely_fires(&mut self, rival: &'r Rule, root: Value) -> Term {
-        let Outcome::Expr(result) = &rival.arm.result else { return FALSE };
+        let ArmResult::Expr(result) = &rival.arm.result else { return FALSE };
         let inputs = |it: &Self| Vec::from_iter(it.graph.reached([root]).into_iter().map(|value| it.is_input(value)));
         let (before, assumed) = (inputs(self), self.assumptions.clone());
         let own_trail = std::mem::take(self.trail);

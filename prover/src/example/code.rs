@@ -3,7 +3,7 @@
 use super::stage::Stage;
 use crate::attempt::{Attempt, Claim};
 use crate::graph::{Form, Instruction, Value};
-use crate::run::Run;
+use crate::run::Execution;
 use crate::search::evaluate;
 use crate::term::{Assignment, TRUE, Term};
 use patc_dsl::builtins::Builtin;
@@ -71,7 +71,7 @@ impl Line {
 }
 
 impl Example {
-    pub(super) fn new(attempt: &Attempt, run: &mut Run, model: &Assignment) -> Example {
+    pub(super) fn new(attempt: &Attempt, run: &mut Execution, model: &Assignment) -> Example {
         let (graph, values) = (&attempt.graph, attempt.graph.reached([run.plan.root]));
         let line_of = |value: Value| values.iter().position(|&it| it == graph.resolve(value));
         let line = |&value: &Value| Line {

@@ -11,7 +11,7 @@ use crate::edges;
 use crate::obligation::sharpest_answers;
 use crate::region::Region;
 use crate::report::Report;
-use crate::run::Run;
+use crate::run::Execution;
 use crate::search::evaluate;
 use crate::term::{self, Assignment, FALSE, TRUE, Tape, Term};
 use crate::universe::Universe;
@@ -85,7 +85,7 @@ impl<'r> Examples<'r> {
     }
 
     /// Visits cases until `visit` says to stop.
-    fn walk(&mut self, next: Option<&'r Rule>, mut visit: impl FnMut(&Attempt, &mut Run) -> bool) {
+    fn walk(&mut self, next: Option<&'r Rule>, mut visit: impl FnMut(&Attempt, &mut Execution) -> bool) {
         let Examples { program, rule, machine, words, universe } = self;
         let setting =
             Setting { rule, defs: &program.defs, words, machine: *machine, hidden: &[], most_steps: MOST_STEPS };
@@ -93,7 +93,7 @@ impl<'r> Examples<'r> {
         loop {
             let mut attempt = Attempt::new(setting, universe, &mut trail, None);
             let plan = attempt.run().ok().filter(|plan| next.is_none_or(|next| attempt.go_on_with(next, plan)));
-            let goes_on = plan.is_none_or(|plan| visit(&attempt, &mut Run::new(&attempt, &plan)));
+            let goes_on = plan.is_none_or(|plan| visit(&attempt, &mut Execution::new(&attempt, &plan)));
             steps += attempt.state.steps + 1;
             if !goes_on || steps > STEPS_IN_A_WALK || !trail.choices.advance() {
                 return;
@@ -103,7 +103,7 @@ impl<'r> Examples<'r> {
 }
 
 /// Values on which a case fires, the plainest first. Each analysis knows all that there is to know.
-fn models(attempt: &Attempt, run: &mut Run) -> impl Iterator<Item = Assignment> + use<> {
+fn models(attempt: &Attempt, run: &mut Execution) -> impl Iterator<Item = Assignment> + use<> {
     let sharpest = sharpest_answers(attempt, run);
     let fires = (attempt.assumptions.all() & attempt.cpu.exists).substitute(&sharpest);
     let constants = attempt.graph.values().filter_map(|value| attempt.graph.bits(value));

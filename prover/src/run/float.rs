@@ -1,6 +1,6 @@
 //! What a float operation is free to choose: the bits of a NaN, the sign of a zero under `nsz`, and whether to fuse.
 
-use super::{Lanes, Run};
+use super::{Execution, Lanes};
 use crate::graph::{Instruction, defined};
 use crate::term::{self, FALSE, Term};
 use crate::world::flushed;
@@ -10,7 +10,7 @@ use patc_dsl::scalar::{Format, Scalar};
 use patc_engine::evaluate::FlagSet;
 use patc_engine::semantics::{Binary, Bits, Float, Lane, Operation, is_nan, may_flush, quiet_nan};
 
-impl Run<'_> {
+impl Execution<'_> {
     pub(super) fn float(
         &mut self,
         instruction: &Instruction,

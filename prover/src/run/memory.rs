@@ -1,7 +1,7 @@
 //! What accesses read, write and leave behind. Memory is poison by the byte.
 
 use super::pointers::{PROMOTED, WILD, address, advanced, is_aligned, tag};
-use super::{Lanes, Run, TAG_BITS, Table, choose};
+use super::{Execution, Lanes, TAG_BITS, Table, choose};
 use crate::graph::{Instruction, Value, defined, refines};
 use crate::number::Bounded;
 use crate::term::{self, FALSE, TRUE, Term};
@@ -33,7 +33,7 @@ fn kind_of(access: &Instruction) -> Op {
     access.op.name().strip_suffix(".inline").and_then(Op::from_name).unwrap_or(access.op)
 }
 
-impl Run<'_> {
+impl Execution<'_> {
     /// Whether the model knows which bytes an instruction reads and writes. A lifetime is no more than that only in
     /// an alloca that goes away.
     fn is_plain(&self, access: &Instruction) -> bool {

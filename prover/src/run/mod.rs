@@ -76,7 +76,7 @@ fn are_equal(a: &Lanes, b: &Lanes) -> Term {
     term::all(a.iter().zip(b).map(|(a, b)| a.poison.equals(&b.poison) & (a.poison | a.bits.equals(&b.bits))))
 }
 
-pub struct Run<'a> {
+pub struct Execution<'a> {
     pub(super) graph: &'a Graph,
     pub(super) types: &'a Types,
     pub(super) plan: &'a Plan,
@@ -121,8 +121,8 @@ pub struct Run<'a> {
     per_lane: FxHashMap<Value, Term>,
 }
 
-impl<'a> Run<'a> {
-    pub(super) fn new(attempt: &'a Attempt, plan: &'a Plan) -> Run<'a> {
+impl<'a> Execution<'a> {
+    pub(super) fn new(attempt: &'a Attempt, plan: &'a Plan) -> Execution<'a> {
         let (graph, thread) = (&attempt.graph, Term::fresh(THREAD_BITS));
         let twice =
             attempt.claims.iter().filter_map(|it| if let Claim::Is(other) = it.1 { Some([it.0, other]) } else { None });
@@ -132,7 +132,7 @@ impl<'a> Run<'a> {
             .reached(plan.values().chain(attempt.claims.iter().flat_map(about)))
             .into_iter()
             .filter_map(|it| graph.bits(it));
-        Run {
+        Execution {
             graph,
             types: &attempt.universe.types,
             plan,

@@ -1,7 +1,7 @@
 //! The operations that do not work lane by lane, and the way to [`patc_engine::semantics`] for those that do.
 
 use super::pointers::{address, tag};
-use super::{Lanes, Run, TAG_BITS, choose, with_promises};
+use super::{Execution, Lanes, TAG_BITS, choose, with_promises};
 use crate::graph::{Flagged, Instruction, Value, defined};
 use crate::number::Bounded;
 use crate::term::{self, FALSE, TRUE, Term};
@@ -47,7 +47,7 @@ fn regroup(lanes: &[Lane<Term>], widths: &[u32]) -> Lanes {
     widths.iter().map(group).collect()
 }
 
-impl Run<'_> {
+impl Execution<'_> {
     /// The same bits in lanes of other widths, where lane 0 of each has the lowest address. `padding` lies above them.
     pub(super) fn relaid(&self, lanes: &[Lane<Term>], padding: Option<Term>, widths: &[u32]) -> Lanes {
         let little = regroup(&Vec::from_iter(lanes.iter().copied().chain(padding.map(defined))), widths);

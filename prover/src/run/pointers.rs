@@ -1,6 +1,6 @@
 //! A pointer is an address, with a tag that names its object.
 
-use super::{Lanes, Run, TAG_BITS, Table};
+use super::{Execution, Lanes, TAG_BITS, Table};
 use crate::attempt::Walk;
 use crate::graph::{Form, Instruction, Value};
 use crate::number::Bounded;
@@ -47,7 +47,7 @@ pub struct Objects {
     start: Option<Term>,
 }
 
-impl Run<'_> {
+impl Execution<'_> {
     /// Where the object with a tag begins and ends. None holds more than half of memory.
     fn extent(&mut self, tag: Term, width: u32) -> [Term; 2] {
         let ends = self.objects.extents.entry(width).or_default().at(tag, || Self::arbitrary(&[width; 2]));

@@ -6,13 +6,13 @@ mod text;
 
 pub use text::stats;
 
-use super::{Format, Outcome, colour, files_under, message, print, say};
+use super::{Format, Success, colour, files_under, message, print, say};
 use crate::files;
 use crate::rules::Loaded;
 use anyhow::ensure;
 use patc_cache::Cache;
 use patc_engine::rewrite::Options;
-use patc_targets::Unit;
+use patc_targets::LoadedModule;
 use patc_targets::cost::Meter;
 use patc_targets::rewrite::Job;
 use std::path::PathBuf;
@@ -99,7 +99,11 @@ impl Args {
 }
 
 /// What is done to a module before it is counted: the rules, if any, and then LLVM's passes.
-pub fn edit(unit: &mut Unit, rules: Option<(&Loaded, &Job)>, pipeline: Option<&str>) -> anyhow::Result<Vec<u64>> {
+pub fn edit(
+    unit: &mut LoadedModule,
+    rules: Option<(&Loaded, &Job)>,
+    pipeline: Option<&str>,
+) -> anyhow::Result<Vec<u64>> {
     let mut fires = Vec::new();
     if let Some((loaded, job)) = rules {
         let report = unit.rewrite(job)?;
@@ -112,7 +116,7 @@ pub fn edit(unit: &mut Unit, rules: Option<(&Loaded, &Job)>, pipeline: Option<&s
     Ok(fires)
 }
 
-pub fn run(args: &Args) -> Outcome {
+pub fn run(args: &Args) -> Success {
     let load = |names: &[PathBuf]| Loaded::for_running(names, colour()).inspect(|loaded| say(&loaded.warnings));
     let loaded = args.settings.apply(load(&args.rules)?)?;
     let baseline = if args.baseline.is_empty() { None } else { Some(load(&args.baseline)?) };

@@ -5,7 +5,7 @@ use crate::files;
 use crate::rules::Loaded;
 use indicatif::{ProgressBar, ProgressStyle};
 use patc_engine::rewrite::Options;
-use patc_targets::Unit;
+use patc_targets::LoadedModule;
 use patc_targets::cost::{Change, Function, Measurement, Meter, Source, Trial, compare};
 use patc_targets::rewrite::Job;
 use std::collections::BTreeMap;
@@ -125,7 +125,7 @@ impl Plan<'_> {
         &'a self,
         rules: Option<&'a Loaded>,
         options: Options,
-    ) -> impl Fn(&mut Unit) -> anyhow::Result<Vec<u64>> + 'a {
+    ) -> impl Fn(&mut LoadedModule) -> anyhow::Result<Vec<u64>> + 'a {
         move |unit| {
             let job = |loaded: &'a Loaded| Job {
                 rules: &loaded.rules,

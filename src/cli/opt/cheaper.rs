@@ -2,7 +2,7 @@
 
 use super::Args;
 use crate::rules::Loaded;
-use patc_targets::Unit;
+use patc_targets::LoadedModule;
 use patc_targets::cost::{Chosen, Meter, Source, Trial, choose_cheaper};
 use patc_targets::rewrite::Job;
 
@@ -10,7 +10,7 @@ pub fn choose(args: &Args, bytes: &[u8], loaded: &Loaded, job: &Job) -> anyhow::
     let (name, meter) = (args.input_name(), Meter::cached());
     let source = Source { name: &name, bytes, triple: args.triple.as_deref(), cpu: args.cpu.as_deref() };
     let edit = |chosen: Chosen| {
-        move |unit: &mut Unit| {
+        move |unit: &mut LoadedModule| {
             unit.restrict_rules_to(chosen.clone());
             crate::cli::cost::edit(unit, Some((loaded, job)), args.llvm_passes.as_deref())
         }

@@ -1,7 +1,7 @@
 mod cheaper;
 
 use super::diff::difference;
-use super::{Outcome, colour, cost, coverage, print, say};
+use super::{Success, colour, cost, coverage, print, say};
 use crate::files;
 use crate::rules::Loaded;
 use patc_dsl::rules::Target;
@@ -9,7 +9,7 @@ use patc_engine::rewrite::Options;
 use patc_targets::cost::Chosen;
 use patc_targets::inkwell::context::Context;
 use patc_targets::rewrite::{Job, Report};
-use patc_targets::{Emit, Request, Unit, worker};
+use patc_targets::{Emit, LoadedModule, Request, worker};
 use std::borrow::Cow;
 use std::io::IsTerminal;
 use std::path::PathBuf;
@@ -30,7 +30,7 @@ pub struct Args {
     settings: super::Settings,
     /// What to write [default: by OUT's extension, else `llvm`]
     #[arg(long)]
-    emit: Option<Form>,
+    emit: Option<OutputForm>,
     /// The same as `--emit llvm`, as in `opt -S`
     #[arg(short = 'S', conflicts_with = "emit")]
     text: bool,
@@ -76,7 +76,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Form {
+enum OutputForm {
     /// LLVM IR as text (.ll)
     Llvm,
     /// LLVM bitcode (.bc)
@@ -90,12 +90,12 @@ enum Form {
 impl Args {
     fn emit(&self) -> Emit {
         match (
-            self.emit.or(self.text.then_some(Form::Llvm)),
+            self.emit.or(self.text.then_some(OutputForm::Llvm)),
             self.output.extension().and_then(|extension| extension.to_str()),
         ) {
-            (Some(Form::Bc), _) | (None, Some("bc")) => Emit::Bitcode,
-            (Some(Form::Asm), _) | (None, Some("s" | "spvasm")) => Emit::Assembly,
-            (Some(Form::Obj), _) | (None, Some("o" | "spv")) => Emit::Object,
+            (Some(OutputForm::Bc), _) | (None, Some("bc")) => Emit::Bitcode,
+            (Some(OutputForm::Asm), _) | (None, Some("s" | "spvasm")) => Emit::Assembly,
+            (Some(OutputForm::Obj), _) | (None, Some("o" | "spv")) => Emit::Object,
             _ => Emit::Llvm,
         }
     }
@@ -114,14 +114,14 @@ impl Args {
     }
 
     /// The worker ends right after its job, which frees a module faster than LLVM can.
-    fn read(&self, bytes: Vec<u8>, emit: Emit) -> anyhow::Result<&mut Unit<'_>> {
+    fn read(&self, bytes: Vec<u8>, emit: Emit) -> anyhow::Result<&mut LoadedModule<'_>> {
         let name = self.input_name();
         let request = Request { triple: self.triple.as_deref(), cpu: self.cpu.as_deref(), emit };
         let context = Box::leak(Box::new(Context::create()));
-        Ok(Box::leak(Box::new(Unit::open(context, bytes, &name, request, self.keep_text)?)))
+        Ok(Box::leak(Box::new(LoadedModule::open(context, bytes, &name, request, self.keep_text)?)))
     }
 
-    fn write(&self, unit: &mut Unit) -> anyhow::Result<Vec<u8>> {
+    fn write(&self, unit: &mut LoadedModule) -> anyhow::Result<Vec<u8>> {
         self.llvm_passes.as_deref().map(|pipeline| unit.run_passes(pipeline)).transpose()?;
         if self.keep_cheaper && matches!(self.emit(), Emit::Assembly | Emit::Object) {
             unit.reread()?;
@@ -174,7 +174,7 @@ fn fires(loaded: &Loaded, report: &Report) -> String {
     fired.map(|(rule, fires)| format!("{} {fires}\n", rule.name)).collect()
 }
 
-pub fn run(args: &Args) -> Outcome {
+pub fn run(args: &Args) -> Success {
     let is_binary = matches!(args.emit(), Emit::Bitcode | Emit::Object);
     if is_binary && !args.diff && files::is_standard(&args.output) && std::io::stdout().is_terminal() {
         anyhow::bail!("the output is binary; name a file with `-o`");

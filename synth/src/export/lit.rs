@@ -15,7 +15,7 @@ use patc_dsl::ops::Traits;
 use patc_dsl::scalar::Scalar;
 use patc_engine::rewrite::{Options, RuleSet};
 use patc_targets::rewrite::Job;
-use patc_targets::{Request, Unit, inkwell, worker};
+use patc_targets::{LoadedModule, Request, inkwell, worker};
 
 /// The samples that are tried for one case.
 const TRIES: usize = 4;
@@ -229,7 +229,7 @@ fn body<'a>(module: &'a str, name: &str) -> Vec<&'a str> {
 fn run(module: String, rules: &RuleSet) -> anyhow::Result<[String; 2]> {
     let encoded = worker::isolate(|| {
         let context = inkwell::context::Context::create();
-        let mut unit = Unit::read(&context, module.into_bytes(), "the exported test", Request::default())?;
+        let mut unit = LoadedModule::read(&context, module.into_bytes(), "the exported test", Request::default())?;
         let before = unit.text()?;
         let report = unit.rewrite(&Job { rules, options: &Options::default(), assumed: &[], observer: None })?;
         anyhow::ensure!(report.faults.is_empty(), "the rule does not come to an end on its own examples");

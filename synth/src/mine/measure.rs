@@ -14,7 +14,7 @@ use patc_targets::cost::{Meter, Source, Trial, compare};
 use patc_targets::inkwell::context::Context;
 use patc_targets::rewrite::Job;
 use patc_targets::worker::Pool;
-use patc_targets::{Emit, Request, Unit};
+use patc_targets::{Emit, LoadedModule, Request};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -44,7 +44,7 @@ pub struct Lab<'a> {
     pub meter: &'a Meter,
 }
 
-fn apply(unit: &mut Unit, rules: &RuleSet, options: &Options) -> anyhow::Result<Vec<u64>> {
+fn apply(unit: &mut LoadedModule, rules: &RuleSet, options: &Options) -> anyhow::Result<Vec<u64>> {
     let report = unit.rewrite(&Job { rules, options, assumed: &[], observer: None })?;
     anyhow::ensure!(report.faults.is_empty(), "the rules report an error or never stop; `patc opt` shows where");
     Ok(report.fires)
@@ -88,8 +88,13 @@ fn functions(example: &Sketch, number: usize) -> Option<String> {
 }
 
 impl Lab<'_> {
-    fn read<'c>(&'c self, context: &'c Context, name: &str, bytes: &[u8]) -> anyhow::Result<Unit<'c>> {
-        Unit::read(context, bytes.to_vec(), name, Request { triple: None, cpu: Some(self.cpu), emit: Emit::Bitcode })
+    fn read<'c>(&'c self, context: &'c Context, name: &str, bytes: &[u8]) -> anyhow::Result<LoadedModule<'c>> {
+        LoadedModule::read(
+            context,
+            bytes.to_vec(),
+            name,
+            Request { triple: None, cpu: Some(self.cpu), emit: Emit::Bitcode },
+        )
     }
 
     /// `rules_key` tells the loaded rules from others.
@@ -126,7 +131,7 @@ impl Lab<'_> {
             examples.iter().enumerate().filter_map(|(number, example)| functions(example, number)).collect();
         let module = format!("{AMDGPU_TRIPLE}{text}");
         let source = Source { name: "the candidates", bytes: module.as_bytes(), triple: None, cpu: Some(self.cpu) };
-        let edit = |unit: &mut Unit| apply(unit, rules, &Options::default());
+        let edit = |unit: &mut LoadedModule| apply(unit, rules, &Options::default());
         let measured = self.meter.measure(&[Trial { source, edit: &edit }], |_| ()).remove(0)?;
         let cost = |name: String| {
             measured.functions.iter().find(|it| it.name == name).map(|it| it.cost.instructions.vector.cast_signed())
@@ -158,8 +163,8 @@ impl Lab<'_> {
     pub fn gain(&self, rules: &RuleSet, modules: &[usize], deadline: Deadline) -> Option<Gain> {
         let count = rules.program.rules.len();
         let without = Options { disabled: (0..count).map(|rule| rule + 1 == count).collect(), ..Options::default() };
-        let before = |unit: &mut Unit| apply(unit, rules, &without);
-        let after = |unit: &mut Unit| apply(unit, rules, &Options::default());
+        let before = |unit: &mut LoadedModule| apply(unit, rules, &without);
+        let after = |unit: &mut LoadedModule| apply(unit, rules, &Options::default());
         let (mut gain, cores) = (Gain::default(), std::thread::available_parallelism().map_or(1, usize::from));
         for (round, chunk) in modules.chunks(cores).enumerate() {
             if round * cores >= PATIENCE && gain.saving <= 0 {

@@ -10,7 +10,7 @@ use anyhow::{Context, bail, ensure};
 use patc_dsl::ops::{Effects, Op};
 use patc_engine::analysis::{Analysed, Fact};
 use patc_engine::ir::{TypeData, Value};
-use patc_targets::{Request, Unit, inkwell, worker};
+use patc_targets::{LoadedModule, Request, inkwell, worker};
 use serde::{Deserialize, Serialize};
 
 /// The bits of `nofpclass` that rule out every NaN, and both infinities.
@@ -123,7 +123,7 @@ fn read_target(reader: &mut Reader, ir: &Analysed) -> anyhow::Result<Term> {
 
 /// What `read` makes of the function of this name, and the type that it returns.
 fn with_function<T>(
-    unit: &Unit,
+    unit: &LoadedModule,
     name: &str,
     mut read: impl FnMut(&mut Analysed) -> anyhow::Result<T>,
 ) -> anyhow::Result<Option<(T, String)>> {
@@ -136,7 +136,7 @@ fn with_function<T>(
     found.transpose().with_context(|| format!("in `@{name}`"))
 }
 
-fn read_unit(unit: &Unit) -> anyhow::Result<Pair> {
+fn read_unit(unit: &LoadedModule) -> anyhow::Result<Pair> {
     let mut suffixes = Vec::new();
     unit.inspect(&mut |definition, _| suffixes.extend(definition.name().strip_prefix("src").map(str::to_owned)));
     let suffix = suffixes.iter().find(|suffix| suffix.is_empty()).or(suffixes.first());
@@ -156,7 +156,7 @@ fn read_unit(unit: &Unit) -> anyhow::Result<Pair> {
 pub fn read(bytes: Vec<u8>, name: &str) -> anyhow::Result<Pair> {
     let encoded = worker::isolate(|| {
         let context = inkwell::context::Context::create();
-        let unit = Unit::read(&context, bytes, name, Request::default())?;
+        let unit = LoadedModule::read(&context, bytes, name, Request::default())?;
         Ok(postcard::to_stdvec(&read_unit(&unit).with_context(|| format!("cannot infer from {name}"))?)?)
     })?;
     Ok(postcard::from_bytes(&encoded)?)

@@ -12,7 +12,7 @@ use patc_dsl::load::Sources;
 use patc_dsl::modifiers::{Family, Predicate};
 use patc_dsl::ops::Op;
 use patc_dsl::rules::{
-    Build, Clause, Expr, ExprKind, Literal, OperationPattern, Outcome, Pattern, PatternKind, Program, Rule, Slot,
+    ArmResult, Build, Clause, Expr, ExprKind, Literal, OperationPattern, Pattern, PatternKind, Program, Rule, Slot,
 };
 use patc_dsl::scalar::{Format, Scalar};
 use patc_dsl::syntax::Operator;
@@ -422,7 +422,7 @@ impl<'a> Translator<'a> {
                 }
             }
         }
-        let Outcome::Expr(result) = &rule.arm.result else { return Err(Beyond(rule.arm.span)) };
+        let ArmResult::Expr(result) = &rule.arm.result else { return Err(Beyond(rule.arm.span)) };
         let target = self.term(result)?;
 
         // A name of a named pattern is private to it.

@@ -6,7 +6,7 @@
 
 use super::Function;
 use crate::llvm::worker::{self, Pool};
-use crate::{Emit, Request, Unit};
+use crate::{Emit, LoadedModule, Request};
 use anyhow::anyhow;
 use inkwell::context::Context;
 use patc_cache::{Cache, Key};
@@ -28,7 +28,7 @@ pub struct Source<'a> {
 }
 
 /// Changes a module, in a worker, and gives how often each rule fired.
-pub type Edit<'a> = dyn Fn(&mut Unit) -> anyhow::Result<Vec<u64>> + 'a;
+pub type Edit<'a> = dyn Fn(&mut LoadedModule) -> anyhow::Result<Vec<u64>> + 'a;
 
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {
@@ -83,7 +83,8 @@ fn decode<T: DeserializeOwned>(answer: anyhow::Result<Vec<u8>>) -> anyhow::Resul
 impl Trial<'_> {
     fn apply(&self) -> anyhow::Result<Vec<u8>> {
         let (Source { name, bytes, triple, cpu }, context) = (self.source, Context::create());
-        let mut unit = Unit::read(&context, bytes.to_vec(), name, Request { triple, cpu, emit: Emit::Assembly })?;
+        let mut unit =
+            LoadedModule::read(&context, bytes.to_vec(), name, Request { triple, cpu, emit: Emit::Assembly })?;
         let cpu = unit.gpu()?;
         let fires = (self.edit)(&mut unit)?;
         let bitcode = unit.bitcode()?;
@@ -166,5 +167,5 @@ impl Meter {
 
 fn generate(cpu: &str, bitcode: Vec<u8>) -> anyhow::Result<Vec<u8>> {
     let request = Request { triple: None, cpu: Some(cpu), emit: Emit::Assembly };
-    Unit::read(&Context::create(), bitcode, "module", request)?.emit()
+    LoadedModule::read(&Context::create(), bitcode, "module", request)?.emit()
 }

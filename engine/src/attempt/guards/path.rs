@@ -28,7 +28,7 @@ enum End {
 }
 
 /// A member, or padding.
-struct Part {
+struct Stretch {
     start: i128,
     end: i128,
     member: Option<(usize, Type)>,
@@ -47,7 +47,7 @@ fn extent(types: &Types, ty: Type) -> i128 {
 }
 
 /// What fills the bytes of a struct or of a vector, which is its own one member.
-fn parts(types: &Types, ty: Type) -> Vec<Part> {
+fn parts(types: &Types, ty: Type) -> Vec<Stretch> {
     let members: Vec<(Type, u64)> = match types.data(ty) {
         TypeData::Struct { fields, .. } => fields.iter().copied().zip(types.layout(ty).offsets.clone()).collect(),
         _ => vec![(ty, 0)],
@@ -57,12 +57,12 @@ fn parts(types: &Types, ty: Type) -> Vec<Part> {
         let next = members.get(index + 1).map_or(UNBOUNDED, |next| next.1.into());
         let (start, end) = (i128::from(start), next.min(i128::from(start) + extent(types, member)));
         parts.extend([
-            Part { start: reached, end: start, member: None },
-            Part { start, end, member: Some((index, member)) },
+            Stretch { start: reached, end: start, member: None },
+            Stretch { start, end, member: Some((index, member)) },
         ]);
         reached = end;
     }
-    parts.push(Part { start: reached, end: types.size(ty).unwrap_or(0).into(), member: None });
+    parts.push(Stretch { start: reached, end: types.size(ty).unwrap_or(0).into(), member: None });
     parts
 }
 
@@ -112,11 +112,11 @@ impl<'r> Attempt<'r, '_, '_> {
                 break End::Wanted;
             }
             if !matches!(types.data(ty), TypeData::Array(..)) {
-                let possible = |part: Part| Some((offset.within(part.start, part.end)?, part));
+                let possible = |part: Stretch| Some((offset.within(part.start, part.end)?, part));
                 let possible: Vec<_> = parts(types, ty).into_iter().filter_map(possible).collect();
                 match possible.as_slice() {
-                    [(_, Part { member: Some((_, whole)), .. })] if *whole == ty => {}
-                    &[(_, Part { start, member: Some((index, member)), .. })] => {
+                    [(_, Stretch { member: Some((_, whole)), .. })] if *whole == ty => {}
+                    &[(_, Stretch { start, member: Some((index, member)), .. })] => {
                         path.push(self.word(index as i128));
                         (ty, offset) = (member, offset.minus(start));
                         continue;

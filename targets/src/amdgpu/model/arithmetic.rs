@@ -4,9 +4,9 @@ use super::words;
 use patc_dsl::scalar::Scalar;
 use patc_engine::semantics::{Bits, Lane, is_nan, quiet_nan};
 use patc_prover::term::{self, Term};
-use patc_prover::{Run, Value, precedes, with_promises};
+use patc_prover::{Execution, Value, precedes, with_promises};
 
-pub fn apply(run: &mut Run, call: Value, name: &str, operands: &[Lane<Term>]) -> Option<Lane<Term>> {
+pub fn apply(run: &mut Execution, call: Value, name: &str, operands: &[Lane<Term>]) -> Option<Lane<Term>> {
     let (bits, width): (Vec<Term>, _) = (operands.iter().map(|lane| lane.bits).collect(), run.scalar(call)?.width()?);
     let result = match (name, bits.as_slice()) {
         ("ubfe" | "sbfe", &[_, offset, count]) if matches!(width, 32 | 64) => {

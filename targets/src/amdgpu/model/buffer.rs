@@ -7,7 +7,7 @@ use patc_dsl::scalar::Scalar;
 use patc_engine::evaluate::FlagSet;
 use patc_engine::semantics::{Binary, Bits, Lane};
 use patc_prover::term::{self, FALSE, TRUE, Term};
-use patc_prover::{Instruction, Run, Value, defined};
+use patc_prover::{Execution, Instruction, Value, defined};
 
 pub const DESCRIPTOR_SPACE: u32 = 8;
 /// The most bytes that a format can touch.
@@ -16,7 +16,7 @@ const FORMAT_BYTES: u64 = 16;
 const EXACT_BITS: u32 = 34;
 
 /// The 128 bits of a descriptor: base address, stride, number of records, flags.
-pub fn descriptor(run: &Run, call: Value, operands: &[Lane<Term>]) -> Option<Lane<Term>> {
+pub fn descriptor(run: &Execution, call: Value, operands: &[Lane<Term>]) -> Option<Lane<Term>> {
     let (&[base, stride, records, flags], Scalar::Pointer(DESCRIPTOR_SPACE)) = (operands, run.scalar(call)?) else {
         return None;
     };
@@ -79,7 +79,7 @@ fn exact(bits: Term) -> Term {
 
 /// The sum of the addends in one order, less each carry that was lost. However they are spread over the offsets, that is
 /// nearly one term, which spares a solver from finding that addition is associative.
-fn exact_sum(run: &mut Run, offsets: [Value; 2]) -> Term {
+fn exact_sum(run: &mut Execution, offsets: [Value; 2]) -> Term {
     let (mut pending, mut addends, mut lost) = (offsets.to_vec(), Vec::new(), Term::literal(EXACT_BITS - 32, 0));
     while let Some(value) = pending.pop() {
         // An `or` whose operands share a bit is poison.
@@ -100,12 +100,12 @@ fn exact_sum(run: &mut Run, offsets: [Value; 2]) -> Term {
 }
 
 /// 0: only `voffset` is checked. 1: the exact sum of the offsets is. Otherwise: their sum wraps at 32 bits.
-fn reading(run: &mut Run) -> Term {
+fn reading(run: &mut Execution) -> Term {
     run.unknown("the bounds check (0: of voffset, 1: of the sum, 2 or 3: of the wrapped sum)", 2)
 }
 
 impl Access {
-    pub fn of(run: &mut Run, call: Value) -> Option<Access> {
+    pub fn of(run: &mut Execution, call: Value) -> Option<Access> {
         let (instruction, cpu) = (run.instruction(call)?, run.cpu);
         let (Layout { descriptor: at, has_format, is_atomic }, operands) =
             (Layout::of(instruction.op)?, &instruction.operands);
@@ -138,7 +138,7 @@ impl Access {
     }
 
     /// Whether any one byte of the access passes the check, and where it then is. Swizzling tells the offsets apart.
-    pub fn observe(self, run: &mut Run) -> Vec<Lane<Term>> {
+    pub fn observe(self, run: &mut Execution) -> Vec<Lane<Term>> {
         let (reading, byte) = (reading(run), exact(run.unknown("the byte of the access", 8)));
         run.suppose(byte.below(self.size));
         let start = reading.bit(1).choose(&exact(self.sum.extract(0, 32)), &self.sum);
@@ -157,7 +157,7 @@ impl Access {
         seen.into_iter().map(|bits| Lane { poison, ..defined(bits) }).chain(self.others).collect()
     }
 
-    pub fn promise(self, run: &mut Run, name: &str) -> Option<Term> {
+    pub fn promise(self, run: &mut Execution, name: &str) -> Option<Term> {
         let unseen_is_linear = Term::truth(self.is_visible) | self.is_linear;
         let masked = unmasked(run, self.offsets[0]);
         // A mask that the rule has not ruled out may have turned this lane off.
@@ -178,7 +178,7 @@ impl Access {
 
 /// The offset under any `select` that turns lanes off with a constant, and whether this lane is off.
 /// `None` if the rule has not looked far enough to tell.
-fn unmasked(run: &mut Run, voffset: Value) -> Option<(Value, Term)> {
+fn unmasked(run: &mut Execution, voffset: Value) -> Option<(Value, Term)> {
     if !run.may_be(voffset, Op::SELECT) {
         return Some((voffset, FALSE));
     }
@@ -192,7 +192,7 @@ fn unmasked(run: &mut Run, voffset: Value) -> Option<(Value, Term)> {
 }
 
 /// Whether every partial sum and every variable addend of an offset, once scaled, is at most `limit`.
-fn are_small(run: &mut Run, value: Value, scale: Term, limit: Term) -> Term {
+fn are_small(run: &mut Execution, value: Value, scale: Term, limit: Term) -> Term {
     if run.constant(value).is_some() {
         return TRUE;
     }

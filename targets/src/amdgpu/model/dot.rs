@@ -2,12 +2,12 @@
 
 use patc_engine::semantics::{Binary, Bits, Lane};
 use patc_prover::term::{self, FALSE, TRUE, Term};
-use patc_prover::{Run, Value};
+use patc_prover::{Execution, Value};
 
 /// Wide enough that no sum wraps.
 const EXACT_BITS: u32 = 36;
 
-pub fn apply(run: &mut Run, call: Value, name: &str, thread: Term) -> Option<Lane<Term>> {
+pub fn apply(run: &mut Execution, call: Value, name: &str, thread: Term) -> Option<Lane<Term>> {
     let (kind, count @ ("2" | "4" | "8")) = name.split_once("dot")? else { return None };
     let count: u32 = count.parse().ok()?;
     let operands: Vec<Vec<Lane<Term>>> =

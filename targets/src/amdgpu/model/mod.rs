@@ -12,7 +12,7 @@ use patc_dsl::ops::Op;
 use patc_dsl::scalar::Scalar;
 use patc_engine::semantics::{Bits, Lane};
 use patc_prover::term::Term;
-use patc_prover::{Cpu, Machine, Run, Value};
+use patc_prover::{Cpu, Execution, Machine, Value};
 
 /// Every AMDGPU CPU at once.
 pub struct Model;
@@ -56,7 +56,7 @@ impl Machine for Model {
         !has_words || matches!(result, Scalar::Int(32 | 64))
     }
 
-    fn intrinsic(&self, run: &mut Run, call: Value, thread: Term, index: usize) -> Option<Lane<Term>> {
+    fn intrinsic(&self, run: &mut Execution, call: Value, thread: Term, index: usize) -> Option<Lane<Term>> {
         let instruction = run.instruction(call)?;
         let name = short_name(instruction.op)?;
         let operands: Vec<Lane<Term>> = instruction.operands.iter().map(|&it| run.lane(it, thread, index)).collect();
@@ -68,7 +68,7 @@ impl Machine for Model {
         }
     }
 
-    fn observe(&self, run: &mut Run, call: Value) -> Option<Vec<Lane<Term>>> {
+    fn observe(&self, run: &mut Execution, call: Value) -> Option<Vec<Lane<Term>>> {
         buffer::Access::of(run, call).map(|access| access.observe(run))
     }
 
@@ -76,7 +76,7 @@ impl Machine for Model {
         buffer::Layout::of(a).is_some_and(|layout| Some(layout) == buffer::Layout::of(b))
     }
 
-    fn promise(&self, run: &mut Run, name: &str, root: Value) -> Option<Term> {
+    fn promise(&self, run: &mut Execution, name: &str, root: Value) -> Option<Term> {
         buffer::Access::of(run, root)?.promise(run, name)
     }
 }

@@ -5,13 +5,13 @@ use patc_dsl::modifiers::Flags;
 use patc_dsl::ops::Op;
 use patc_engine::semantics::{self, Binary, Bits, Lane, Operation};
 use patc_prover::term::{self, FALSE, TRUE, Term};
-use patc_prover::{Run, THREAD_BITS, Value, choose, defined};
+use patc_prover::{Execution, THREAD_BITS, Value, choose, defined};
 
 fn number(value: u128) -> Term {
     Term::literal(THREAD_BITS, value)
 }
 
-fn first_active(run: &mut Run) -> Term {
+fn first_active(run: &mut Execution) -> Term {
     let first = run.unknown("the first active lane", THREAD_BITS);
     let before = !(run.active.like(u128::MAX) << first.resize(run.active.width(), false));
     run.suppose(run.is_active(first) & (run.active & before).is(0));
@@ -19,13 +19,13 @@ fn first_active(run: &mut Run) -> Term {
 }
 
 /// An operand that goes in a scalar register, which the first active thread fills.
-fn scalar_operand(run: &mut Run, operand: Value) -> Lane<Term> {
+fn scalar_operand(run: &mut Execution, operand: Value) -> Lane<Term> {
     let thread = if run.constant(operand).is_some() { run.thread } else { first_active(run) };
     run.lane(operand, thread, 0)
 }
 
 pub fn apply(
-    run: &mut Run,
+    run: &mut Execution,
     call: Value,
     name: &str,
     own: &[Lane<Term>],
@@ -35,7 +35,7 @@ pub fn apply(
     let (operands, cpu) = (&run.instruction(call)?.operands, run.cpu);
     let last = (cpu.wave_size - cpu.wave_size.like(1)).extract(0, THREAD_BITS);
     let zero = own.last().map(|lane| defined(lane.bits.like(0)));
-    let read = |run: &mut Run, value: Value, from: Term, absent: Lane<Term>| {
+    let read = |run: &mut Execution, value: Value, from: Term, absent: Lane<Term>| {
         choose(run.is_active(from), run.lane(value, from, index), absent)
     };
     let (lane, poison) = match (name, own) {
@@ -118,7 +118,7 @@ pub fn apply(
 }
 
 /// An integer operation over the active threads.
-fn reduced(run: &mut Run, call: Value, kind: &str, index: usize) -> Option<Lane<Term>> {
+fn reduced(run: &mut Execution, call: Value, kind: &str, index: usize) -> Option<Lane<Term>> {
     let (operand, scalar) = (run.instruction(call)?.operands[0], run.scalar(call)?);
     let zero = Term::literal(scalar.width()?, 0);
     let (op, identity) = match kind {
