@@ -90,8 +90,8 @@ impl<'a> Workshop<'a> {
     }
 }
 
-/// The warnings of `patc check` that rules undo each other.
-pub fn cycles(Analysis { program, sources, .. }: &Analysis) -> Vec<String> {
-    let messages = patc_prover::lint::warnings(program, sources, &Model).into_iter().map(|warning| warning.message);
-    messages.filter(|message| message.ends_with("would not end")).collect()
+/// Whether the rule of that name and others undo each other.
+pub fn is_in_cycle(Analysis { program, .. }: &Analysis, name: &str) -> bool {
+    let index = program.rules.iter().rposition(|rule| rule.name == name);
+    index.is_some_and(|index| patc_prover::lint::is_in_cycle(program, index, &Model))
 }

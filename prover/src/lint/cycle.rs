@@ -24,12 +24,24 @@ const ENDLESS: usize = 1_000;
 
 type Cycle = BTreeSet<usize>;
 
-pub fn warnings(lint: &Lint) -> Vec<Diagnostic> {
-    let program = &lint.rules.program;
+/// The rules that can have each operation as their root.
+fn by_root(program: &Program) -> FxHashMap<Op, Vec<usize>> {
     let mut by_root: FxHashMap<Op, Vec<usize>> = FxHashMap::default();
     for (index, rule) in program.rules.iter().enumerate() {
         root_operations(&rule.arm.pattern).into_iter().for_each(|op| by_root.entry(op).or_default().push(index));
     }
+    by_root
+}
+
+pub fn includes(lint: &Lint, index: usize) -> bool {
+    let program = &lint.rules.program;
+    let followers = followers(program, index, &by_root(program));
+    cycle_from(lint, &program.rules[index], &followers).is_some_and(|cycle| cycle.contains(&index))
+}
+
+pub fn warnings(lint: &Lint) -> Vec<Diagnostic> {
+    let program = &lint.rules.program;
+    let by_root = by_root(program);
     let cycle = |(index, rule): (usize, &Rule)| cycle_from(lint, rule, &followers(program, index, &by_root));
     let cycles: BTreeSet<Cycle> = program.rules.par_iter().enumerate().filter_map(cycle).collect();
     // A longer cycle that holds a shorter one adds nothing.

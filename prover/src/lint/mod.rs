@@ -34,6 +34,11 @@ pub fn warnings(program: &Program, sources: &Sources, machine: &'static dyn Mach
     warnings
 }
 
+/// Whether the rule at `index` is in a cycle that its own examples show. It needs a large stack.
+pub fn is_in_cycle(program: &Program, index: usize, machine: &'static dyn Machine) -> bool {
+    cycle::includes(&Lint { rules: RuleSet::new(program.clone()), machine }, index)
+}
+
 struct Lint {
     rules: RuleSet,
     machine: &'static dyn Machine,

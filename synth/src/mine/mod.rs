@@ -9,7 +9,7 @@ mod measure;
 use crate::cheaper;
 use crate::clock::Deadline;
 use crate::generalise::{Aim, Generaliser, outline};
-use crate::prove::{PRELUDE, Workshop, cycles, unsaved};
+use crate::prove::{PRELUDE, Workshop, is_in_cycle, unsaved};
 use crate::sketch::Sketch;
 use crate::write::Heading;
 use anyhow::anyhow;
@@ -248,8 +248,7 @@ impl Miner<'_> {
         let modules = self.lab.fired_in(&RuleSet::new(alone.program), &self.bitcodes);
         let gain =
             self.lab.gain(&RuleSet::new(all.program.clone()), &modules, self.request.deadline).ok_or(Interrupted)?;
-        let is_in_cycle = || cycles(&all).iter().any(|message| message.contains(&format!("`{}`", rule.name)));
-        Ok(if gain.saving > 0 && is_in_cycle() { Gain::default() } else { gain })
+        Ok(if gain.saving > 0 && is_in_cycle(&all, &rule.name) { Gain::default() } else { gain })
     }
 
     /// Keeps a rule if it pays, and says whether it does.
