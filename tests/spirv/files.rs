@@ -18,6 +18,9 @@ use std::path::Path;
 
 const FOLDER: &str = "tests/spirv/shaders";
 
+/// A module for each stage.
+type Modules = Vec<Vec<u8>>;
+
 struct File {
     name: String,
     text: String,
@@ -43,8 +46,8 @@ impl File {
         pipe(PATC, &format!("opt - {flags} {}", self.said("PATC").join(" ")), ir)
     }
 
-    /// Each way to make it IR, by name: a module for each stage.
-    fn forms(&self) -> anyhow::Result<Vec<(&str, Vec<Vec<u8>>)>> {
+    /// Each way to make it IR, by name.
+    fn forms(&self) -> anyhow::Result<Vec<(&str, Modules)>> {
         if self.name.ends_with(".ll") {
             let mut forms = vec![("as written", vec![self.text.clone().into()])];
             if !self.said("RUNS").is_empty() {
