@@ -77,6 +77,9 @@ pub trait Machine: Sync {
     /// All that memory can tell of a call that accesses it, if that is less than its operands.
     fn observe(&self, run: &mut Execution, call: Value) -> Option<Vec<Lane<Term>>>;
 
+    /// Less than that, and far easier to compare: two calls that agree in this do the same, and others still may.
+    fn summarise(&self, run: &mut Execution, call: Value) -> Option<Vec<Lane<Term>>>;
+
     /// Whether the methods here treat two intrinsics in the same way.
     fn are_alike(&self, a: Op, b: Op) -> bool;
 

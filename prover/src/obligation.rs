@@ -1,5 +1,6 @@
 //! What must be shown of one case: wherever the rule fires, its result refines the source.
 
+use super::Machine;
 use super::attempt::{Attempt, Claim};
 use super::edges;
 use super::graph::{Graph, Origin, Value, refines};
@@ -14,6 +15,7 @@ use patc_dsl::ops::Op;
 use patc_dsl::rules::ArmResult;
 use patc_engine::evaluate::FlagSet;
 use patc_engine::semantics::Bits;
+use patc_engine::semantics::Lane;
 
 /// The fast-math flags that allow another value, without saying which.
 const LICENCES: [Flags; 4] = [Flags::REASSOC, Flags::ARCP, Flags::CONTRACT, Flags::AFN];
@@ -52,22 +54,23 @@ pub enum Finding {
 }
 
 /// An access or an address whose operands are as good as the root's is as good as the root, whatever it reaches.
-fn has_wrong_operand(run: &mut Execution, built: &[Value]) -> Option<Term> {
+fn has_wrong_operand(machine: &dyn Machine, run: &mut Execution, built: &[Value]) -> Option<Term> {
     let (graph, plan) = (run.graph, run.plan);
     let copy = plan.replacement.filter(|_| plan.values().count() == 1 && plan.promoted.is_none())?;
     let new = graph.instruction(copy).filter(|it| it.origin == Origin::Copied)?;
-    matches!(new.op, Op::LOAD | Op::STORE | Op::GETELEMENTPTR).then_some(())?;
+    let summaries = machine.summarise(run, plan.root).zip(machine.summarise(run, copy));
+    (summaries.is_some() || matches!(new.op, Op::LOAD | Op::STORE | Op::GETELEMENTPTR)).then_some(())?;
     let mut wrong = FALSE;
     for &value in built.iter().filter(|&&value| value != copy) {
         wrong = wrong | run.is_undefined(value) | Term::truth(!graph.instruction(value)?.effects().is_empty());
         wrong = wrong | term::any(LICENCES.map(|flag| graph.instruction(value).map_or(FALSE, |it| it.flags.has(flag))));
     }
-    for (&old, &new) in graph.operands(plan.root).iter().zip(&new.operands) {
-        (graph.ty(old) == graph.ty(new)).then_some(())?;
-        let (old, new) = (run.lanes(old, run.thread), run.lanes(new, run.thread));
-        wrong = wrong | !term::all(old.into_iter().zip(new).map(|(old, new)| refines(old, new)));
-    }
-    Some(wrong)
+    let pairs = || graph.operands(plan.root).iter().zip(&new.operands);
+    pairs().all(|(&old, &new)| graph.ty(old) == graph.ty(new)).then_some(())?;
+    let mut lanes =
+        |values: &[Value]| -> Vec<Lane<Term>> { values.iter().flat_map(|&it| run.lanes(it, run.thread)).collect() };
+    let (old, new) = summaries.unwrap_or_else(|| (lanes(graph.operands(plan.root)), lanes(&new.operands)));
+    Some(wrong | !term::all(old.into_iter().zip(new).map(|(old, new)| refines(old, new))))
 }
 
 /// Where one of [`LICENCES`] is.
@@ -187,7 +190,7 @@ impl Obligation {
         let licences = LICENCES.map(|flag| licence(graph, &sides.source, &sides.built, flag));
         let faults = faults(attempt, run, &sides, &licences);
         run.approximate_objects(&sides.source);
-        let has_wrong_operand = has_wrong_operand(run, &sides.built);
+        let has_wrong_operand = has_wrong_operand(attempt.setting.machine, run, &sides.built);
         let fires = fires(attempt, run, &[term::any(faults.iter().map(|fault| fault.1)), source_is_undefined]);
 
         let result = plan.replacement.map_or(Vec::new(), |value| run.compared(value));

@@ -152,6 +152,18 @@ impl Access {
             unless(is_plain, self.soffset.bits),
             self.is_torn,
         ];
+        self.with_other_operands(seen)
+    }
+
+    /// The sum of the offsets, where nothing else about them can matter; and otherwise a number that is like no other.
+    pub fn summarise(self, run: &mut Execution) -> Vec<Lane<Term>> {
+        let is_checked_by_sum = !reading(run).is(0) | (self.sum + self.size).at_most(self.records);
+        let is_all = self.is_linear & !self.is_swizzled & is_checked_by_sum;
+        let seen = [is_all.choose(&self.sum, &Term::fresh(EXACT_BITS)), self.is_torn];
+        self.with_other_operands(seen)
+    }
+
+    fn with_other_operands(self, seen: impl IntoIterator<Item = Term>) -> Vec<Lane<Term>> {
         // With an operand that is poison, the access may be anywhere.
         let poison = self.voffset.poison | self.soffset.poison | self.is_lost;
         seen.into_iter().map(|bits| Lane { poison, ..defined(bits) }).chain(self.others).collect()

@@ -72,6 +72,10 @@ impl Machine for Model {
         buffer::Access::of(run, call).map(|access| access.observe(run))
     }
 
+    fn summarise(&self, run: &mut Execution, call: Value) -> Option<Vec<Lane<Term>>> {
+        buffer::Access::of(run, call).map(|access| access.summarise(run))
+    }
+
     fn are_alike(&self, a: Op, b: Op) -> bool {
         buffer::Layout::of(a).is_some_and(|layout| Some(layout) == buffer::Layout::of(b))
     }
