@@ -55,6 +55,12 @@ pub struct Cpu {
     pub exists: Term,
 }
 
+/// Where each part `is_complete` for a call, one that agrees with it in all their `lanes` does the same. Others still may.
+pub struct Summary {
+    pub lanes: Vec<Lane<Term>>,
+    pub is_complete: Term,
+}
+
 /// What a proof needs to know of the machines that rules are for.
 pub trait Machine: Sync {
     /// `None` if a pointer there is more than an address.
@@ -77,8 +83,8 @@ pub trait Machine: Sync {
     /// All that memory can tell of a call that accesses it, if that is less than its operands.
     fn observe(&self, run: &mut Execution, call: Value) -> Option<Vec<Lane<Term>>>;
 
-    /// Less than that, and far easier to compare: two calls that agree in this do the same, and others still may.
-    fn summarise(&self, run: &mut Execution, call: Value) -> Option<Vec<Lane<Term>>>;
+    /// Less than that, and far easier to compare. One part is about bits and the other about sums, since no solver is good at both.
+    fn summarise(&self, run: &mut Execution, call: Value) -> Option<[Summary; 2]>;
 
     /// Whether the methods here treat two intrinsics in the same way.
     fn are_alike(&self, a: Op, b: Op) -> bool;

@@ -43,7 +43,7 @@ pub struct Obligation {
     /// What incidental instructions give. A proof seldom needs to know, and without it many cases are one query.
     incidental: Vec<Term>,
     /// For a copy with other operands: whether those, or the code that makes them, are wrong.
-    has_wrong_operand: Option<Term>,
+    has_wrong_operand: Option<[Term; 2]>,
 }
 
 pub enum Finding {
@@ -54,7 +54,8 @@ pub enum Finding {
 }
 
 /// An access or an address whose operands are as good as the root's is as good as the root, whatever it reaches.
-fn has_wrong_operand(machine: &dyn Machine, run: &mut Execution, built: &[Value]) -> Option<Term> {
+/// The first answer is about bits alone, and the second is the rest.
+fn has_wrong_operand(machine: &dyn Machine, run: &mut Execution, built: &[Value]) -> Option<[Term; 2]> {
     let (graph, plan) = (run.graph, run.plan);
     let copy = plan.replacement.filter(|_| plan.values().count() == 1 && plan.promoted.is_none())?;
     let new = graph.instruction(copy).filter(|it| it.origin == Origin::Copied)?;
@@ -69,8 +70,13 @@ fn has_wrong_operand(machine: &dyn Machine, run: &mut Execution, built: &[Value]
     pairs().all(|(&old, &new)| graph.ty(old) == graph.ty(new)).then_some(())?;
     let mut lanes =
         |values: &[Value]| -> Vec<Lane<Term>> { values.iter().flat_map(|&it| run.lanes(it, run.thread)).collect() };
-    let (old, new) = summaries.unwrap_or_else(|| (lanes(graph.operands(plan.root)), lanes(&new.operands)));
-    Some(wrong | !term::all(old.into_iter().zip(new).map(|(old, new)| refines(old, new))))
+    let differs =
+        |old: &[Lane<Term>], new: &[Lane<Term>]| !term::all(old.iter().zip(new).map(|(&old, &new)| refines(old, new)));
+    let [in_bits, otherwise] = match summaries {
+        Some((old, new)) => [0, 1].map(|part| !old[part].is_complete | differs(&old[part].lanes, &new[part].lanes)),
+        None => [FALSE, differs(&lanes(graph.operands(plan.root)), &lanes(&new.operands))],
+    };
+    Some([in_bits, wrong | otherwise])
 }
 
 /// Where one of [`LICENCES`] is.
@@ -300,8 +306,10 @@ impl Obligation {
     }
 
     fn solve(&self, search: Search) -> Finding {
-        if let Some(wrong) = self.has_wrong_operand
-            && let Found::Never = search.find((self.fires & wrong).substitute(&self.idle_flags), &self.powers)
+        let where_it_fires = |wrong: Term| (self.fires & wrong).substitute(&self.idle_flags);
+        if let Some([in_bits, otherwise]) = self.has_wrong_operand.map(|parts| parts.map(where_it_fires))
+            && search.is_refuted_as_bits(in_bits)
+            && let Found::Never = search.find(otherwise, &self.powers)
         {
             return Finding::Holds;
         }

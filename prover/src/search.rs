@@ -114,6 +114,12 @@ impl Search<'_> {
         matches!(self.refute(formula, Method::Bits, Effort::Brief), Found::Never)
     }
 
+    /// For a formula that is known to need no reasoning about sums, though it may have some.
+    pub fn is_refuted_as_bits(self, formula: Term) -> bool {
+        let is_refuted = |&piece: &Term| matches!(self.refute(piece, Method::Bits, Effort::Fair), Found::Never);
+        separate(formula).pieces.iter().rev().any(is_refuted)
+    }
+
     /// False only if it cannot.
     pub fn may_hold(self, formula: Term) -> bool {
         separate(formula).pieces.into_iter().all(|piece| guess(piece).is_some() || !self.is_soon_refuted(piece))

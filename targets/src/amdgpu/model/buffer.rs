@@ -7,7 +7,7 @@ use patc_dsl::scalar::Scalar;
 use patc_engine::evaluate::FlagSet;
 use patc_engine::semantics::{Binary, Bits, Lane};
 use patc_prover::term::{self, FALSE, TRUE, Term};
-use patc_prover::{Execution, Instruction, Value, defined};
+use patc_prover::{Execution, Instruction, Summary, Value, defined};
 
 pub const DESCRIPTOR_SPACE: u32 = 8;
 /// The most bytes that a format can touch.
@@ -22,8 +22,9 @@ pub fn descriptor(run: &Execution, call: Value, operands: &[Lane<Term>]) -> Opti
     };
     let usual = flags.bits.concat(records.bits.extract(0, 32)).concat(stride.bits).concat(base.bits.resize(48, false));
     // LLVM does not mask the count, so its highest bits run into the stride.
-    let controls = flags.bits.extract(0, 4).concat(stride.bits).concat(Term::literal(108, 0));
-    let long = controls | records.bits.concat(base.bits.resize(57, false)).resize(128, false);
+    let count = records.bits.resize(64, false);
+    let controls = flags.bits.extract(0, 4).concat(stride.bits | count.extract(51, 13).resize(16, false));
+    let long = controls.concat(count.extract(0, 51)).concat(base.bits.resize(57, false));
     let bits = run.cpu.has_long_counts.choose(&long, &usual);
     Some(Lane { bits: bits.resize(130, false), poison: term::any(operands.iter().map(|lane| lane.poison)) })
 }
@@ -77,9 +78,9 @@ fn exact(bits: Term) -> Term {
     bits.resize(EXACT_BITS, false)
 }
 
-/// The sum of the addends in one order, less each carry that was lost. However they are spread over the offsets, that is
-/// nearly one term, which spares a solver from finding that addition is associative.
-fn exact_sum(run: &mut Execution, offsets: [Value; 2]) -> Term {
+/// The sum of the addends in one order, and how many carries were lost. However the addends are spread over the offsets,
+/// the first is one term, which spares a solver from finding that addition is associative.
+fn sum_and_carries(run: &mut Execution, offsets: [Value; 2]) -> [Term; 2] {
     let (mut pending, mut addends, mut lost) = (offsets.to_vec(), Vec::new(), Term::literal(EXACT_BITS - 32, 0));
     while let Some(value) = pending.pop() {
         // An `or` whose operands share a bit is poison.
@@ -95,8 +96,7 @@ fn exact_sum(run: &mut Execution, offsets: [Value; 2]) -> Term {
         pending.extend(&sum.operands);
     }
     addends.sort_unstable();
-    let whole = addends.into_iter().fold(exact(FALSE), |whole, addend| whole + exact(addend));
-    (whole.extract(32, lost.width()) - lost).concat(whole.extract(0, 32))
+    [addends.into_iter().fold(exact(FALSE), |whole, addend| whole + exact(addend)), lost]
 }
 
 /// 0: only `voffset` is checked. 1: the exact sum of the offsets is. Otherwise: their sum wraps at 32 bits.
@@ -126,7 +126,7 @@ impl Access {
             is_lost: term::any(all[at].iter().map(|lane| lane.poison)),
             others: all.concat(),
             offsets: [operands[at + 1], operands[at + 2]],
-            sum: exact_sum(run, [operands[at + 1], operands[at + 2]]),
+            sum: exact(voffset.bits) + exact(soffset.bits),
             voffset,
             soffset,
             records: cpu.has_long_counts.choose(&long_count, &exact(bits.extract(64, 32))),
@@ -155,17 +155,25 @@ impl Access {
         self.with_other_operands(seen)
     }
 
-    /// The sum of the offsets, where nothing else about them can matter; and otherwise a number that is like no other.
-    pub fn summarise(self, run: &mut Execution) -> Vec<Lane<Term>> {
+    /// What decides the sum of the offsets, and where nothing else about them can matter.
+    pub fn summarise(self, run: &mut Execution) -> [Summary; 2] {
         let is_checked_by_sum = !reading(run).is(0) | (self.sum + self.size).at_most(self.records);
-        let is_all = self.is_linear & !self.is_swizzled & is_checked_by_sum;
-        let seen = [is_all.choose(&self.sum, &Term::fresh(EXACT_BITS)), self.is_torn];
-        self.with_other_operands(seen)
+        let poison = self.poison();
+        let sums = sum_and_carries(run, self.offsets).map(|bits| Lane { poison, ..defined(bits) });
+        let (is_plain, is_torn) = (self.is_linear & !self.is_swizzled, self.is_torn);
+        [
+            Summary { is_complete: poison | is_plain, lanes: self.with_other_operands([is_torn]) },
+            Summary { is_complete: poison | is_checked_by_sum, lanes: sums.into() },
+        ]
+    }
+
+    /// With an operand that is poison, the access may be anywhere.
+    fn poison(&self) -> Term {
+        self.voffset.poison | self.soffset.poison | self.is_lost
     }
 
     fn with_other_operands(self, seen: impl IntoIterator<Item = Term>) -> Vec<Lane<Term>> {
-        // With an operand that is poison, the access may be anywhere.
-        let poison = self.voffset.poison | self.soffset.poison | self.is_lost;
+        let poison = self.poison();
         seen.into_iter().map(|bits| Lane { poison, ..defined(bits) }).chain(self.others).collect()
     }
 

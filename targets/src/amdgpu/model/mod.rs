@@ -12,7 +12,7 @@ use patc_dsl::ops::Op;
 use patc_dsl::scalar::Scalar;
 use patc_engine::semantics::{Bits, Lane};
 use patc_prover::term::Term;
-use patc_prover::{Cpu, Execution, Machine, Value};
+use patc_prover::{Cpu, Execution, Machine, Summary, Value};
 
 /// Every AMDGPU CPU at once.
 pub struct Model;
@@ -72,7 +72,7 @@ impl Machine for Model {
         buffer::Access::of(run, call).map(|access| access.observe(run))
     }
 
-    fn summarise(&self, run: &mut Execution, call: Value) -> Option<Vec<Lane<Term>>> {
+    fn summarise(&self, run: &mut Execution, call: Value) -> Option<[Summary; 2]> {
         buffer::Access::of(run, call).map(|access| access.summarise(run))
     }
 
