@@ -10,8 +10,9 @@ use std::path::PathBuf;
 /// Set by `patc test`: the file to write the record to.
 pub const VARIABLE: &str = "PATC_COVERAGE_RECORD";
 
-/// By file identity and byte offset: what to call the rule or arm, and whether it fired.
-type Record = BTreeMap<(String, u32), (String, bool)>;
+/// By file identity, line and column: what to call the rule or arm, and whether it fired.
+/// A byte offset would not do, since `--set` moves all that follows a parameter.
+type Record = BTreeMap<(String, usize, u32), (String, bool)>;
 
 pub fn record(loaded: &Loaded, report: &Report) -> anyhow::Result<()> {
     let Some(path) = std::env::var_os(VARIABLE) else { return Ok(()) };
@@ -20,8 +21,10 @@ pub fn record(loaded: &Loaded, report: &Report) -> anyhow::Result<()> {
     let newlines: Vec<Vec<u32>> = loaded.sources.files.iter().map(|file| newlines(&file.source.text)).collect();
     let mut add = |span: Span, what: String, fired: bool| {
         let source = &loaded.sources.files[span.file as usize].source;
-        let line = 1 + newlines[span.file as usize].partition_point(|&at| at < span.start);
-        record.insert((source.identity.clone(), span.start), (format!("{}:{line}: {what}", source.name), fired));
+        let newlines = &newlines[span.file as usize];
+        let above = &newlines[..newlines.partition_point(|&at| at < span.start)];
+        let (line, column) = (1 + above.len(), span.start - above.last().unwrap_or(&0));
+        record.insert((source.identity.clone(), line, column), (format!("{}:{line}: {what}", source.name), fired));
     };
     for (rule, &fires) in loaded.rules.program.rules.iter().zip(&report.fires) {
         add(rule.span, format!("the rule `{}`", rule.name), fires > 0);
