@@ -139,7 +139,7 @@ fn a_failure_leaves_the_old_output_and_nothing_else() {
         ("patc opt junk.bc", "error: junk.bc: "),
         ("patc opt missing.ll", "error: cannot read missing.ll: No such file"),
         ("patc opt f.ll --emit asm", "error: the module has no target triple"),
-        ("patc opt f.ll -p f.ll", "error: expected `rule`, `def`, `pattern` or `use`, found `define`"),
+        ("patc opt f.ll -p f.ll", "error: expected `rule`, `def`, `pattern`, `param` or `use`, found `define`"),
         ("trap '' XFSZ; ulimit -f 0; patc opt f.ll", "error: cannot write out.ll: File too large"),
     ];
     for (line, message) in cases {

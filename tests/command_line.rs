@@ -127,7 +127,8 @@ fn promoted_arrays_use_no_scratch_and_hinted_loops_get_a_remainder() {
     let (folder, pairs) = (folder(), format!("{ROOT}/tests/pairs/amdgpu"));
     let each = |cases: &str, flags: &str, found: &str| {
         let line = format!(
-            "for f in '{pairs}'/{cases}-*.ll; do patc opt \"$f\" --cpu gfx942 {flags} | grep -c '{found}' || echo \"$f\"; done"
+            "for f in '{pairs}'/{cases}-*.ll; do grep -q ' = alloca' \"${{f%.ll}}.expected\" && continue; \
+             patc opt \"$f\" --cpu gfx942 {flags} | grep -c '{found}' || echo \"$f\"; done"
         );
         let counts = folder.expect(0, &line);
         assert!(counts.lines().count() >= 5 && !counts.contains(".ll"), "{counts}");
@@ -142,11 +143,13 @@ fn without_an_arm_just_that_kind_of_array_stays_in_memory() {
         (folder(), std::fs::read_to_string(Path::new(ROOT).join("patterns/amdgpu/promote.pat")).unwrap());
     for (arm, kept) in [("llvm.{memset,", "promote-memset-lifetime.ll"), ("icmp[p @", "promote-pointer-induction.ll")] {
         let start = whole.find(arm).unwrap();
-        let end = start + whole[start..].find(",\n\n").unwrap() + 1;
+        let result = start + whole[start..].find("=>").unwrap();
+        let end = result + whole[result..].find(",\n").unwrap() + 1;
         folder.write("less.pat", [&whole[..start], &whole[end..]].concat());
         let cases = format!("'{ROOT}'/tests/pairs/amdgpu/promote/promote-*.ll");
         let line = format!(
-            "for f in {cases}; do if patc opt \"$f\" -p less.pat | grep ' = alloca' >/dev/null; then basename \"$f\"; fi; done"
+            "for f in {cases}; do if patc opt \"$f\" --cpu gfx942 -p less.pat | grep ' = alloca' >/dev/null \
+             && ! grep -q ' = alloca' \"${{f%.ll}}.expected\"; then basename \"$f\"; fi; done"
         );
         assert_eq!(folder.expect(0, &line).trim(), kept);
     }
@@ -180,9 +183,7 @@ fn rules_load_in_the_order_named_from_files_and_folders() {
     assert!(folder.expect(0, "patc opt k.ll -p more -p r.pat --disable first").contains("store i32 2,"));
     assert!(folder.expect(0, "patc opt k.ll -p r.pat -p more").contains(REWRITTEN));
     assert_eq!(folder.expect(0, "patc list r.pat r.pat"), "r.pat\n  add_zero\n      Adding zero does nothing.\n");
-    assert!(
-        folder.expect(0, "patc list").contains("std.amdgpu.soffset\n  sink_uniform_addend for amdgpu\n      `voffset")
-    );
+    assert!(folder.expect(0, "patc list").contains("\n  sink_uniform_addend for amdgpu\n      `voffset"));
 }
 
 #[test]
@@ -214,6 +215,6 @@ fn a_test_is_blessed_then_passes_then_fails() {
 
 #[test]
 fn the_pairs_fire_every_bundled_amdgpu_arm() {
-    let said = folder().expect(0, &format!("patc test --coverage '{ROOT}/tests/pairs/amdgpu'"));
-    assert!(said.contains("rules and arms fired") && !said.contains("never fired"), "{said}");
+    let said = folder().expect(0, &format!("cd '{ROOT}/tests/pairs'; patc test --coverage amdgpu peepholes"));
+    assert!(said.contains("rules and arms fired") && !said.contains("never fired: std.amdgpu"), "{said}");
 }

@@ -260,12 +260,12 @@ fn shared_flags(path: &Path, text: &str) -> [Vec<String>; 3] {
     [ours, theirs, parameters]
 }
 
-/// Whether the pair is for AMDGPU and `patc opt` accepts it. If so, the plugin must give the same IR.
+/// Whether the pair is for AMDGPU, in this LLVM's own text, and `patc opt` accepts it. If so, the plugin must give the same IR.
 fn compare(path: &Path) -> bool {
     let text = String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned();
     let (folder, name) = (path.parent().unwrap(), path.file_name().unwrap());
     let [ours, theirs, parameters] = shared_flags(path, &text);
-    if !text.contains("amdgcn") && !theirs.concat().contains("amdgcn") {
+    if !text.contains("amdgcn") && !theirs.concat().contains("amdgcn") || folder.ends_with("newer") {
         return false;
     }
     let command = Run::of(Command::new(env!("CARGO_BIN_EXE_patc")).current_dir(folder).arg("opt").args(ours).arg(name));
