@@ -31,8 +31,16 @@ fn amdgpu_intrinsics_agree_with_llvm() {
     let folded = run(&llvm_tool("opt"), &["-S", "-mtriple=amdgcn-amd-amdhsa", "-passes=instcombine"], module);
     let results = folded.lines().filter_map(|line| line.strip_prefix("  ret ")?.split(' ').nth(1));
     let mut rules = String::new();
-    for (index, ((name, ty, operands), result)) in calls.iter().zip(results).enumerate() {
-        rules += &format!("rule r{index} {{ llvm.amdgcn.{name}({}): {ty} => {result} }}\n", operands.join(", "));
+    for (index, ((name, ty, [a, b, c]), result)) in calls.iter().zip(results).enumerate() {
+        // The scalar unit reads a field that is past the word otherwise, so the word is a lane's own, of known value.
+        let (word, guard) = match a.parse::<i32>().map(i32::cast_unsigned) {
+            Ok(a) if name.ends_with("bfe") => {
+                ("x", format!("if per_lane(call) && min_unsigned(x) == {a} && max_unsigned(x) == {a}"))
+            }
+            _ => (a.as_str(), String::new()),
+        };
+        rules +=
+            &format!("rule r{index} {{ call @ llvm.amdgcn.{name}({word}, {b}, {c}): {ty} {guard} => {result} }}\n");
     }
     let all = verdicts(&Folder::with(&[("r.pat", &rules)]).expect(0, "patc verify r.pat"));
     assert_eq!(all.values().filter(|(verdict, _)| verdict == "proved").count(), calls.len());

@@ -77,7 +77,8 @@ fn a_counterexample_is_at_the_narrowest_width_and_names_each_value() {
         "    source: mul[nsw](x, -4) = i3 -4 (4)",
         "    result: shl[nsw](x, 2) = i3 poison",
     ];
-    assert_eq!(folder.expect(1, "patc verify r.pat --counterexamples .").lines().collect::<Vec<&str>>(), shown);
+    let said = folder.expect(1, "patc verify r.pat --counterexamples .");
+    assert_eq!(said.lines().filter(|line| !line.starts_with("    help: ")).collect::<Vec<&str>>(), shown);
     let module = String::from_utf8(folder.read("r.ll")).unwrap();
     assert!(module.contains("= mul nsw i3 %x, -4") && module.contains("= shl nsw i3 %x, 2"), "{module}");
 }
