@@ -34,3 +34,14 @@ rule round_double_by_sum for spirv trusted "the solvers do not finish sums of do
     let whole = select(fcmp[olt](x, 0.0), fneg(if_negative), if_positive)
     => select(and(fcmp[one](x, 0.0), fcmp[olt](size, 4503599627370496.0)), whole, x)
 }
+
+/// It goes from a double to a half by way of a float, and so rounds twice. A float that is cut short, and made odd if
+/// that lost anything, rounds as the double does.
+rule narrow_double_to_half for spirv {
+    root @ fptrunc(x: double): half
+    let near = fptrunc(x): float
+    let back = fpext(near): double
+    let towards_zero = sub(bitcast(near): i32, zext(fcmp[ogt](llvm.fabs(back), llvm.fabs(x))))
+    if !(root is fptrunc[afn](_))
+    => fptrunc(select(fcmp[one](back, x), bitcast(or(towards_zero, 1)), near))
+}
