@@ -59,8 +59,6 @@ pub struct Access {
     offsets: [Value; 2],
     voffset: Lane<Term>,
     soffset: Lane<Term>,
-    /// Of the two offsets, exactly.
-    sum: Term,
     records: Term,
     size: Term,
     /// Whether the descriptor may have been made in sight.
@@ -126,7 +124,6 @@ impl Access {
             is_lost: term::any(all[at].iter().map(|lane| lane.poison)),
             others: all.concat(),
             offsets: [operands[at + 1], operands[at + 2]],
-            sum: exact(voffset.bits) + exact(soffset.bits),
             voffset,
             soffset,
             records: cpu.has_long_counts.choose(&long_count, &exact(bits.extract(64, 32))),
@@ -137,11 +134,15 @@ impl Access {
         })
     }
 
+    fn sum(&self) -> Term {
+        exact(self.voffset.bits) + exact(self.soffset.bits)
+    }
+
     /// Whether any one byte of the access passes the check, and where it then is. Swizzling tells the offsets apart.
     pub fn observe(self, run: &mut Execution) -> Vec<Lane<Term>> {
         let (reading, byte) = (reading(run), exact(run.unknown("the byte of the access", 8)));
         run.suppose(byte.below(self.size));
-        let start = reading.bit(1).choose(&exact(self.sum.extract(0, 32)), &self.sum);
+        let start = reading.bit(1).choose(&exact(self.sum().extract(0, 32)), &self.sum());
         let passes = (reading.is(0).choose(&exact(self.voffset.bits), &start) + byte).below(self.records);
         let is_plain = self.is_linear & !self.is_swizzled;
         let unless = |hidden: Term, bits: Term| hidden.choose(&bits.like(0), &bits);
@@ -157,7 +158,7 @@ impl Access {
 
     /// What decides the sum of the offsets, and where nothing else about them can matter.
     pub fn summarise(self, run: &mut Execution) -> [Summary; 2] {
-        let is_checked_by_sum = !reading(run).is(0) | (self.sum + self.size).at_most(self.records);
+        let is_checked_by_sum = !reading(run).is(0) | (self.sum() + self.size).at_most(self.records);
         let poison = self.poison();
         let sums = sum_and_carries(run, self.offsets).map(|bits| Lane { poison, ..defined(bits) });
         let (is_plain, is_torn) = (self.is_linear & !self.is_swizzled, self.is_torn);
@@ -183,7 +184,7 @@ impl Access {
         // A mask that the rule has not ruled out may have turned this lane off.
         let (offset, is_idle) = masked.unwrap_or((self.offsets[0], TRUE));
         Some(match name {
-            "buffer-in-bounds" => unseen_is_linear & (is_idle | (self.sum + self.size).at_most(self.records)),
+            "buffer-in-bounds" => unseen_is_linear & (is_idle | (self.sum() + self.size).at_most(self.records)),
             "soffset-is-bounds-checked" => unseen_is_linear & !reading(run).is(0),
             "buffer-offsets-non-negative" if masked.is_none() => TRUE,
             "buffer-offsets-non-negative" => {
